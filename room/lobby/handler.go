@@ -65,6 +65,9 @@ func Handler(rooms *room.Manager, opts *Options) *Lobby {
 	if opts != nil {
 		l.options = *opts
 	}
+	if l.options.Pages == nil {
+		l.options.Pages = http.HandlerFunc(refusePage)
+	}
 	l.auth.options = &l.options
 	socket := l.options.Transport
 	socket.Protocols = append([]string{Protocol}, socket.Protocols...)
@@ -77,15 +80,13 @@ func Handler(rooms *room.Manager, opts *Options) *Lobby {
 
 // ServeHTTP authenticates and upgrades a request.
 func (l *Lobby) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	isUpgrade := wantsWebSocket(r)
-	if !isUpgrade && l.options.Pages != nil {
+	if !wantsWebSocket(r) {
 		l.options.Pages.ServeHTTP(w, r)
 		return
 	}
-	var v verdict
-	if isUpgrade {
-		v = l.admit(r)
-	}
+	// There is one way to the upgrade, and it leads through admit. So a request
+	// that wantsWebSocket misjudges gets a page, and never a connection.
+	v := l.admit(r)
 	// A browser cannot see the status, so an SDK client is told in a close frame.
 	if v.refusal != "" && !slices.Contains(offeredProtocols(r), Protocol) {
 		http.Error(w, string(v.refusal), refusalStatus(v.refusal))
@@ -101,7 +102,16 @@ func (l *Lobby) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func wantsWebSocket(r *http.Request) bool {
-	return strings.EqualFold(r.Header.Get("Upgrade"), "websocket")
+	return slices.ContainsFunc(headerItems(r, "Upgrade"), func(name string) bool {
+		return strings.EqualFold(name, "websocket")
+	})
+}
+
+// refusePage is the default for Options.Pages.
+func refusePage(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Connection", "Upgrade")
+	w.Header().Set("Upgrade", "websocket")
+	http.Error(w, "this address takes WebSocket connections only", http.StatusUpgradeRequired)
 }
 
 func (l *Lobby) admit(r *http.Request) verdict {
@@ -123,8 +133,10 @@ func (l *Lobby) admit(r *http.Request) verdict {
 }
 
 func (l *Lobby) accept(conn transport.Conn, r *http.Request) {
-	v, _ := r.Context().Value(verdictKey{}).(verdict)
+	v, judged := r.Context().Value(verdictKey{}).(verdict)
 	switch {
+	case !judged:
+		conn.Close(Unauthorized)
 	case v.refusal != "":
 		conn.Close(v.refusal)
 	case v.bySeat && conn.Protocol() != Protocol: // a relay, whose own node has applied Wrap

@@ -33,6 +33,16 @@ func offered(r *http.Request, prefix string) string {
 }
 
 func offeredProtocols(r *http.Request) []string {
-	all := strings.Join(r.Header.Values("Sec-WebSocket-Protocol"), ",")
-	return strings.FieldsFunc(all, func(c rune) bool { return c == ',' || c == ' ' || c == '\t' })
+	return headerItems(r, "Sec-WebSocket-Protocol")
+}
+
+// headerItems splits a header that may be repeated, as the upgrade does: at commas alone.
+func headerItems(r *http.Request, name string) []string {
+	var items []string
+	for _, line := range r.Header.Values(name) {
+		for item := range strings.SplitSeq(line, ",") {
+			items = append(items, strings.TrimSpace(item))
+		}
+	}
+	return items
 }
