@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/gridtick/gridtick/room/internal/wire"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -55,7 +55,7 @@ func (c *Client) issue(call *Call, messageType string, data any) {
 }
 
 func (c *Client) send(messageType string, id uint64, data any) {
-	encoded, err := wire.Encode(messageType, id, data)
+	encoded, err := lobbymsg.Encode(messageType, id, data)
 	if err != nil {
 		panic(err) // the lobby's own types always encode
 	}

@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/gridtick/gridtick/room/internal/wire"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -29,8 +29,8 @@ const (
 	reasonBadMessage  transport.Reason = "bad_message"
 	reasonBadToken    transport.Reason = "bad_token"
 	reasonShutdown    transport.Reason = "shutdown"
-	reasonNodeLost    transport.Reason = wire.NodeLost
-	reasonUnavailable transport.Reason = wire.Unavailable
+	reasonNodeLost    transport.Reason = lobbymsg.NodeLost
+	reasonUnavailable transport.Reason = lobbymsg.Unavailable
 
 	reasonTooManyRedirects transport.Reason = "too_many_redirects"
 )
@@ -40,7 +40,7 @@ type link struct {
 	home  string // the URL that the user gave
 	url   string // of the latest connection or attempt
 	owner string // the seat's node, if a redirect led there
-	seat  wire.Seat
+	seat  lobbymsg.Seat
 
 	conn      transport.Conn
 	connected bool // greeted, and back in the room if there is one
@@ -62,12 +62,12 @@ type dialResult struct {
 }
 
 func (c *Client) dial(url string) {
-	opts := &transport.DialOptions{Protocols: []string{wire.Protocol}}
+	opts := &transport.DialOptions{Protocols: []string{lobbymsg.Protocol}}
 	if token := c.options.Token; token != "" {
-		opts.Protocols = append(opts.Protocols, wire.TokenPrefix+base64.RawURLEncoding.EncodeToString([]byte(token)))
+		opts.Protocols = append(opts.Protocols, lobbymsg.TokenPrefix+base64.RawURLEncoding.EncodeToString([]byte(token)))
 	}
 	if url == c.owner && c.seat.Token != "" {
-		opts.Protocols = append(opts.Protocols, wire.SeatPrefix+c.seat.Token)
+		opts.Protocols = append(opts.Protocols, lobbymsg.SeatPrefix+c.seat.Token)
 	}
 	c.url = url
 	ctx, cancel := context.WithCancel(context.Background())
@@ -202,7 +202,7 @@ func (c *Client) lose(err error) {
 	}
 	c.hangUp(why)
 	if c.moving != nil && c.room == nil {
-		c.seat, c.owner = wire.Seat{}, "" // the request has failed, so its ticket is given up
+		c.seat, c.owner = lobbymsg.Seat{}, "" // the request has failed, so its ticket is given up
 	}
 	c.moving = nil
 	c.failCalls(err)
@@ -237,13 +237,13 @@ func (c *Client) greet() {
 	call := cmp.Or(c.moving, &Call{client: c})
 	c.moving = nil
 	call.resuming = true
-	c.issue(call, "resume", wire.Seat{Token: c.seat.Token})
+	c.issue(call, "resume", lobbymsg.Seat{Token: c.seat.Token})
 }
 
 func (c *Client) settle() { c.connected, c.retries, c.giveUpAt = true, 0, time.Time{} }
 
 // redirect takes a request on to the node that owns its room.
-func (c *Client) redirect(call *Call, to wire.Redirect) {
+func (c *Client) redirect(call *Call, to lobbymsg.Redirect) {
 	if call.redirects++; call.redirects > maxRedirects {
 		c.answer(call, reasonTooManyRedirects)
 		return

@@ -1,6 +1,6 @@
 package client
 
-import "github.com/gridtick/gridtick/room/internal/wire"
+import "github.com/gridtick/gridtick/room/internal/lobbymsg"
 
 // Request says who wants a seat, and in what sort of room.
 type Request struct {
@@ -52,12 +52,12 @@ func (c *Client) QuickMatch(r Request) *Call { return c.request("quick_match", r
 
 // Join takes a seat in the room with that id.
 func (c *Client) Join(roomID, name string) *Call {
-	return c.request("join_room", wire.Enter{RoomID: roomID, PlayerName: name})
+	return c.request("join_room", lobbymsg.Enter{RoomID: roomID, PlayerName: name})
 }
 
 // Spectate watches the room with that id.
 func (c *Client) Spectate(roomID, name string) *Call {
-	return c.request("join_room", wire.Enter{RoomID: roomID, PlayerName: name, Spectator: true})
+	return c.request("join_room", lobbymsg.Enter{RoomID: roomID, PlayerName: name, Spectator: true})
 }
 
 // SeatToken returns the secret that resumes this client's seat, or "". It
@@ -66,45 +66,47 @@ func (c *Client) Spectate(roomID, name string) *Call {
 func (c *Client) SeatToken() string { return c.seat.Token }
 
 // Resume takes over the seat of another client's [Client.SeatToken].
-func (c *Client) Resume(token string) *Call { return c.request("resume", wire.Seat{Token: token}) }
+func (c *Client) Resume(token string) *Call { return c.request("resume", lobbymsg.Seat{Token: token}) }
 
 // Leave gives up the seat, and stays connected.
 func (c *Client) Leave() *Call { return c.request("leave_room", nil) }
 
 // Ready says whether this player is ready for the next game.
-func (c *Client) Ready(ready bool) *Call { return c.request("ready", wire.Ready{Ready: &ready}) }
+func (c *Client) Ready(ready bool) *Call { return c.request("ready", lobbymsg.Ready{Ready: &ready}) }
 
 // Start starts the game. It is for the host, once every player is ready.
 func (c *Client) Start() *Call { return c.request("start_game", nil) }
 
 // Kick removes another member. It is for the host.
-func (c *Client) Kick(playerID string) *Call { return c.request("kick", wire.Kick{PlayerID: playerID}) }
+func (c *Client) Kick(playerID string) *Call {
+	return c.request("kick", lobbymsg.Kick{PlayerID: playerID})
+}
 
 // Chat sends text to the room.
-func (c *Client) Chat(text string) *Call { return c.request("chat", wire.Chat{Text: text}) }
+func (c *Client) Chat(text string) *Call { return c.request("chat", lobbymsg.Chat{Text: text}) }
 
 // SetProperties changes the named properties of a waiting room. It is for the host.
 func (c *Client) SetProperties(properties map[string]string) *Call {
-	return c.request("set_properties", wire.SetProperties{Properties: properties})
+	return c.request("set_properties", lobbymsg.SetProperties{Properties: properties})
 }
 
-func (r Request) message() wire.Enter {
-	return wire.Enter{PlayerName: r.Name, Kind: r.Kind, Properties: r.Properties, Private: r.Private}
+func (r Request) message() lobbymsg.Enter {
+	return lobbymsg.Enter{PlayerName: r.Name, Kind: r.Kind, Properties: r.Properties, Private: r.Private}
 }
 
-func (c *Client) setKinds(hello wire.Hello) {
+func (c *Client) setKinds(hello lobbymsg.Hello) {
 	c.kinds = make([]Kind, len(hello.Kinds))
 	for i, k := range hello.Kinds {
 		c.kinds[i] = Kind(k)
 	}
 }
 
-func (c *Client) setRooms(list wire.RoomList) {
+func (c *Client) setRooms(list lobbymsg.RoomList) {
 	c.rooms = make([]Listing, len(list.Rooms))
 	for i, r := range list.Rooms {
 		c.rooms[i] = Listing{
 			ID: r.RoomID, Kind: r.Kind, HostName: r.HostName, Players: r.PlayerCount, MaxPlayers: r.MaxPlayers,
-			Playing: r.Phase == wire.Playing, Joinable: r.Joinable, Properties: r.Properties,
+			Playing: r.Phase == lobbymsg.Playing, Joinable: r.Joinable, Properties: r.Properties,
 		}
 	}
 }

@@ -6,7 +6,7 @@ import (
 
 	json "github.com/goccy/go-json"
 
-	"github.com/gridtick/gridtick/room/internal/wire"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -28,7 +28,7 @@ func (c *Client) handle(m transport.Message) bool {
 
 // handleText ignores types that it does not know, which a newer server may send.
 func (c *Client) handleText(text []byte) error {
-	var e wire.Envelope
+	var e lobbymsg.Envelope
 	if err := json.Unmarshal(text, &e); err != nil {
 		return err
 	}
@@ -36,12 +36,12 @@ func (c *Client) handleText(text []byte) error {
 	case "ok", "error", "redirect":
 		return c.handleAnswer(e)
 	case "hello":
-		return with(e, func(hello wire.Hello) {
+		return with(e, func(hello lobbymsg.Hello) {
 			c.setKinds(hello)
 			c.greet()
 		})
 	case "seat":
-		return with(e, func(seat wire.Seat) {
+		return with(e, func(seat lobbymsg.Seat) {
 			c.seat = seat
 			if c.url != c.home {
 				c.owner = c.url
@@ -57,7 +57,7 @@ func (c *Client) handleText(text []byte) error {
 	case "member_left":
 		return with(e, c.removeMember)
 	case "left":
-		return with(e, func(left wire.Left) { c.exit(transport.Reason(left.Reason)) })
+		return with(e, func(left lobbymsg.Left) { c.exit(transport.Reason(left.Reason)) })
 	case "chat":
 		return with(e, c.handleChat)
 	case "game_ended":
@@ -66,7 +66,7 @@ func (c *Client) handleText(text []byte) error {
 	return nil
 }
 
-func with[T any](e wire.Envelope, handle func(T)) error {
+func with[T any](e lobbymsg.Envelope, handle func(T)) error {
 	var data T
 	if err := json.Unmarshal(e.Data, &data); err != nil {
 		return fmt.Errorf("%s: %w", e.Type, err)
@@ -75,14 +75,14 @@ func with[T any](e wire.Envelope, handle func(T)) error {
 	return nil
 }
 
-func (c *Client) handleAnswer(e wire.Envelope) error {
+func (c *Client) handleAnswer(e lobbymsg.Envelope) error {
 	var id uint64
 	_ = json.Unmarshal(e.ID, &id) // with no id it answers no request
 	call := c.calls[id]
 	delete(c.calls, id)
 	switch {
 	case e.Type == "error":
-		return with(e, func(refusal wire.Error) {
+		return with(e, func(refusal lobbymsg.Error) {
 			err := fmt.Errorf("%w: %s", transport.Reason(refusal.Code), refusal.Message)
 			if call != nil {
 				c.answer(call, err)
@@ -92,14 +92,14 @@ func (c *Client) handleAnswer(e wire.Envelope) error {
 		})
 	case call == nil:
 	case e.Type == "redirect":
-		return with(e, func(to wire.Redirect) { c.redirect(call, to) })
+		return with(e, func(to lobbymsg.Redirect) { c.redirect(call, to) })
 	default:
 		c.answer(call, nil)
 	}
 	return nil
 }
 
-func (c *Client) handleEnd(ended wire.GameEnded) {
+func (c *Client) handleEnd(ended lobbymsg.GameEnded) {
 	if c.room == nil || ended.Number <= c.lastEnded {
 		return // a resume repeats the last one
 	}
@@ -110,7 +110,7 @@ func (c *Client) handleEnd(ended wire.GameEnded) {
 	c.game.Reset()
 }
 
-func (c *Client) handleChat(chat wire.Chat) {
+func (c *Client) handleChat(chat lobbymsg.Chat) {
 	if c.options.OnChat == nil || c.room == nil || chat.Number <= c.lastChat {
 		return // a resume repeats lines
 	}

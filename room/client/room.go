@@ -3,7 +3,7 @@ package client
 import (
 	"slices"
 
-	"github.com/gridtick/gridtick/room/internal/wire"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -45,13 +45,13 @@ func (r *Room) index(id string) int {
 	return slices.IndexFunc(r.Members, func(m Member) bool { return m.ID == id })
 }
 
-func (c *Client) setRoom(s wire.RoomState) {
+func (c *Client) setRoom(s lobbymsg.RoomState) {
 	if c.room == nil {
 		c.room, c.lastEnded, c.lastChat = &Room{}, s.LastEnded, 0
 	}
 	*c.room = Room{
 		ID: s.RoomID, Kind: s.Kind, PlayerID: s.PlayerID, HostID: s.HostID, MaxPlayers: s.MaxPlayers,
-		Playing: s.Phase == wire.Playing, Private: s.Private, Properties: s.Properties,
+		Playing: s.Phase == lobbymsg.Playing, Private: s.Private, Properties: s.Properties,
 		Members: make([]Member, len(s.Players)),
 	}
 	for i, m := range s.Players {
@@ -59,7 +59,7 @@ func (c *Client) setRoom(s wire.RoomState) {
 	}
 }
 
-func (c *Client) setMember(m wire.Member) {
+func (c *Client) setMember(m lobbymsg.Member) {
 	if c.room == nil {
 		return
 	}
@@ -70,7 +70,7 @@ func (c *Client) setMember(m wire.Member) {
 	}
 }
 
-func (c *Client) removeMember(left wire.Left) {
+func (c *Client) removeMember(left lobbymsg.Left) {
 	if c.room != nil {
 		c.room.Members = slices.DeleteFunc(c.room.Members, func(m Member) bool { return m.ID == left.ID })
 	}
@@ -79,7 +79,7 @@ func (c *Client) removeMember(left wire.Left) {
 // exit forgets the room and its seat.
 func (c *Client) exit(why transport.Reason) {
 	was := c.room
-	c.room, c.seat, c.owner, c.world = nil, wire.Seat{}, "", nil
+	c.room, c.seat, c.owner, c.world = nil, lobbymsg.Seat{}, "", nil
 	c.game.Reset()
 	if was != nil && c.options.OnLeft != nil {
 		c.options.OnLeft(why)

@@ -12,7 +12,7 @@ import (
 
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/client"
-	"github.com/gridtick/gridtick/room/internal/wire"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -95,10 +95,10 @@ type raw struct {
 type message struct {
 	Type string
 	Data struct {
-		wire.RoomState
-		wire.RoomList
-		wire.Error
-		wire.Redirect
+		lobbymsg.RoomState
+		lobbymsg.RoomList
+		lobbymsg.Error
+		lobbymsg.Redirect
 	}
 }
 

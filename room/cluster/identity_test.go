@@ -8,7 +8,7 @@ import (
 
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/client"
-	"github.com/gridtick/gridtick/room/internal/wire"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/room/lobby"
 )
 
@@ -86,7 +86,7 @@ func TestOnlyARealTicketStandsInForTheAuthHook(t *testing.T) {
 	t.Parallel()
 	door, owner := startGuarded(t)
 	id := owner.open(t, room.Request{})
-	asker := dialRaw(t, door.url, bearer("ada"), wire.Protocol)
+	asker := dialRaw(t, door.url, bearer("ada"), lobbymsg.Protocol)
 	asker.send(`{"type":"join_room","data":{"roomId":"` + id + `","identity":{"id":"bo"}}}`)
 	to := asker.next("redirect").Data.Redirect
 	if to.URL != owner.url {
@@ -94,20 +94,20 @@ func TestOnlyARealTicketStandsInForTheAuthHook(t *testing.T) {
 	}
 	wantRefused := func(token string) {
 		t.Helper()
-		dialRaw(t, owner.url, nil, wire.Protocol, wire.SeatPrefix+token).closedWith(room.BadToken)
-		if _, err := tryRaw(t, owner.url, nil, wire.SeatPrefix+token); !errors.Is(err, room.BadToken) {
+		dialRaw(t, owner.url, nil, lobbymsg.Protocol, lobbymsg.SeatPrefix+token).closedWith(room.BadToken)
+		if _, err := tryRaw(t, owner.url, nil, lobbymsg.SeatPrefix+token); !errors.Is(err, room.BadToken) {
 			t.Errorf("a plain client with the token %q got %v", token, err)
 		}
 	}
 	for _, forged := range []string{id, id + ".", id + ".AAAAAAAAAAAAAAAAAAAAAAAAAA", to.Token + "A", to.Token[:len(to.Token)-1]} {
 		wantRefused(forged)
 	}
-	dialRaw(t, owner.url, nil, wire.Protocol).closedWith(lobby.Unauthorized)
+	dialRaw(t, owner.url, nil, lobbymsg.Protocol).closedWith(lobby.Unauthorized)
 
 	// The page is the first node's, and the holder claims to be someone else.
 	header := bearer("bo")
 	header.Set("Origin", "https://door.example")
-	c := dialRaw(t, owner.url, header, wire.Protocol, wire.SeatPrefix+to.Token)
+	c := dialRaw(t, owner.url, header, lobbymsg.Protocol, lobbymsg.SeatPrefix+to.Token)
 	c.send(`{"type":"resume","data":{"token":"`+to.Token+`"}}`, `{"type":"ping"}`)
 	c.next("seat")
 	c.next("room_state")
@@ -126,7 +126,7 @@ func TestATicketAdmitsNoConnectionBeyondItsOwnSeat(t *testing.T) {
 	t.Parallel()
 	door, owner := startGuarded(t)
 	id, other := owner.open(t, room.Request{}), owner.open(t, room.Request{})
-	asker := dialRaw(t, door.url, bearer("ada"), wire.Protocol)
+	asker := dialRaw(t, door.url, bearer("ada"), lobbymsg.Protocol)
 	asker.send(joinRoom(id))
 	ticket := asker.next("redirect").Data.Token
 	asker.send(joinRoom(other))
@@ -134,14 +134,14 @@ func TestATicketAdmitsNoConnectionBeyondItsOwnSeat(t *testing.T) {
 	resume := func(token string) string { return `{"type":"resume","data":{"token":"` + token + `"}}` }
 
 	for _, request := range []string{`{"type":"create_room"}`, `{"type":"quick_match"}`, joinRoom(other), resume(otherTicket)} {
-		c := dialRaw(t, owner.url, nil, wire.Protocol, wire.SeatPrefix+ticket)
+		c := dialRaw(t, owner.url, nil, lobbymsg.Protocol, lobbymsg.SeatPrefix+ticket)
 		c.send(request)
 		c.closedWith(room.BadToken)
 	}
 
-	late := dialRaw(t, owner.url, nil, wire.Protocol, wire.SeatPrefix+ticket)
-	idle := dialRaw(t, owner.url, nil, wire.Protocol, wire.SeatPrefix+ticket)
-	first := dialRaw(t, owner.url, nil, wire.Protocol, wire.SeatPrefix+ticket)
+	late := dialRaw(t, owner.url, nil, lobbymsg.Protocol, lobbymsg.SeatPrefix+ticket)
+	idle := dialRaw(t, owner.url, nil, lobbymsg.Protocol, lobbymsg.SeatPrefix+ticket)
+	first := dialRaw(t, owner.url, nil, lobbymsg.Protocol, lobbymsg.SeatPrefix+ticket)
 	first.send(resume(ticket), `{"type":"ping"}`)
 	first.next("seat")
 	first.next("room_state")

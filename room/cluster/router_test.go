@@ -8,7 +8,7 @@ import (
 
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/client"
-	"github.com/gridtick/gridtick/room/internal/wire"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -116,7 +116,7 @@ func TestOneConnectionCannotHoardTickets(t *testing.T) {
 	t.Parallel()
 	a, b := startPair(t)
 	id := b.open(t, room.Request{Kind: "world"})
-	c := dialRaw(t, a.url, nil, wire.Protocol)
+	c := dialRaw(t, a.url, nil, lobbymsg.Protocol)
 	c.send(slices.Repeat([]string{joinRoom(id)}, 50)...)
 	for {
 		m, err := c.read()

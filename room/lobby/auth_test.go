@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/gridtick/gridtick/room"
-	"github.com/gridtick/gridtick/room/internal/wire"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/room/lobby"
 	"github.com/gridtick/gridtick/transport"
 )
@@ -77,7 +77,7 @@ func TestNoMoreAuthHooksRunThanConnectionsAreAllowed(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		p.do("quick_match", wire.Enter{})
+		p.do("quick_match", lobbymsg.Enter{})
 	})
 }
 

@@ -6,7 +6,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"github.com/gridtick/gridtick/room"
-	"github.com/gridtick/gridtick/room/internal/wire"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 )
 
 // Notify implements room.Codec.
@@ -57,7 +57,7 @@ func (k *codec) notifyPlain(c *room.Client, e room.Event) {
 }
 
 // putOut tells a plain client why it is no longer in its room.
-func putOut(why room.Reason) wire.Error {
+func putOut(why room.Reason) lobbymsg.Error {
 	return explain(fmt.Errorf("%w: you are out of the room: %s", room.NotInRoom, string(why)))
 }
 
@@ -76,28 +76,28 @@ func (k *codec) notifySDK(c *room.Client, e room.Event) {
 	case room.MemberJoined, room.MemberReady, room.MemberDropped, room.MemberResumed:
 		k.send(c, "member", describeMember(e.Player))
 	case room.MemberLeft:
-		k.send(c, "member_left", wire.Left{ID: e.Player.ID(), Reason: string(e.Reason)})
+		k.send(c, "member_left", lobbymsg.Left{ID: e.Player.ID(), Reason: string(e.Reason)})
 	case room.RoomChanged:
 		k.sendState(c)
 	case room.Chatted:
-		k.send(c, "chat", wire.Chat{PlayerID: e.Player.ID(), Name: e.Player.Name(), Text: e.Text, Number: e.Number})
+		k.send(c, "chat", lobbymsg.Chat{PlayerID: e.Player.ID(), Name: e.Player.Name(), Text: e.Text, Number: e.Number})
 	case room.GameEnded:
 		result, err := json.Marshal(e.Result)
 		if err != nil {
 			c.Player().Room().Logger().Error("the game's result is not JSON", "error", err)
 			result = []byte("null")
 		}
-		k.send(c, "game_ended", wire.GameEnded{Result: result, Number: e.Number})
+		k.send(c, "game_ended", lobbymsg.GameEnded{Result: result, Number: e.Number})
 		k.sendState(c)
 	case room.Exited:
-		k.send(c, "left", wire.Left{Reason: string(e.Reason)})
+		k.send(c, "left", lobbymsg.Left{Reason: string(e.Reason)})
 		k.sendList(c, k.listAgeAfter(e.Reason))
 	default:
 	}
 }
 
-func (l *Lobby) hello() wire.Hello {
-	var hello wire.Hello
+func (l *Lobby) hello() lobbymsg.Hello {
+	var hello lobbymsg.Hello
 	for _, kind := range l.rooms.Kinds() {
 		choices := map[string][]string{}
 		if kind.Choices != nil {
@@ -105,13 +105,13 @@ func (l *Lobby) hello() wire.Hello {
 				choices[name] = append([]string{}, values...) // never null
 			}
 		}
-		hello.Kinds = append(hello.Kinds, wire.Kind{Name: kind.Name, MaxPlayers: kind.MaxPlayers, Choices: choices})
+		hello.Kinds = append(hello.Kinds, lobbymsg.Kind{Name: kind.Name, MaxPlayers: kind.MaxPlayers, Choices: choices})
 	}
 	return hello
 }
 
-func (l *Lobby) seat(e room.Event) wire.Seat {
-	seat, name := wire.Seat{Token: e.Token}, e.Player.Room().Info().Kind
+func (l *Lobby) seat(e room.Event) lobbymsg.Seat {
+	seat, name := lobbymsg.Seat{Token: e.Token}, e.Player.Room().Info().Kind
 	for _, kind := range l.rooms.Kinds() {
 		if kind.Name == name && e.Token != "" {
 			seat.ResumeSeconds = kind.ResumeWindow.Seconds()
@@ -122,11 +122,11 @@ func (l *Lobby) seat(e room.Event) wire.Seat {
 
 func (k *codec) sendState(c *room.Client) { k.send(c, "room_state", k.state(c)) }
 
-func (k *codec) state(c *room.Client) wire.RoomState {
+func (k *codec) state(c *room.Client) lobbymsg.RoomState {
 	me := c.Player()
 	r := me.Room()
 	info := r.Info()
-	state := wire.RoomState{
+	state := lobbymsg.RoomState{
 		RoomID: info.ID, IsHost: r.Host() == me, PlayerID: me.ID(),
 		Kind: info.Kind, Phase: phase(info), Private: info.Private,
 		MaxPlayers: info.MaxPlayers, Properties: info.Properties,
@@ -142,13 +142,13 @@ func (k *codec) state(c *room.Client) wire.RoomState {
 	return state
 }
 
-func describeMember(p *room.Player) wire.Member {
-	return wire.Member{ID: p.ID(), Name: p.Name(), Ready: p.Ready(), Connected: p.Connected(), Spectator: p.Spectator()}
+func describeMember(p *room.Player) lobbymsg.Member {
+	return lobbymsg.Member{ID: p.ID(), Name: p.Name(), Ready: p.Ready(), Connected: p.Connected(), Spectator: p.Spectator()}
 }
 
 func phase(info room.Info) string {
 	if info.Playing {
-		return wire.Playing
+		return lobbymsg.Playing
 	}
-	return wire.Waiting
+	return lobbymsg.Waiting
 }

@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/room/internal/routing"
-	"github.com/gridtick/gridtick/room/internal/wire"
 	"github.com/gridtick/gridtick/transport"
 )
 
 // Protocol is the WebSocket subprotocol of the SDK clients.
-const Protocol = wire.Protocol
+const Protocol = lobbymsg.Protocol
 
 // Unauthorized is the reason with which a connection is refused when
 // Options.Auth returns an error.
@@ -115,7 +115,7 @@ func refusePage(w http.ResponseWriter, _ *http.Request) {
 }
 
 func (l *Lobby) admit(r *http.Request) verdict {
-	if seat := offered(r, wire.SeatPrefix); seat != "" {
+	if seat := offered(r, lobbymsg.SeatPrefix); seat != "" {
 		if router := routing.RouterOf(l.rooms); router != nil {
 			v := l.admitBySeat(router, seat)
 			v.bySeat = true

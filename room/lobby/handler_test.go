@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/gridtick/gridtick/room"
-	"github.com/gridtick/gridtick/room/internal/wire"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/room/lobby"
 	"github.com/gridtick/gridtick/transport"
 )
@@ -69,7 +69,7 @@ func (s *site) serveInMemory() dialer {
 
 func asUser(token string) transport.DialOptions {
 	return transport.DialOptions{Protocols: []string{
-		lobby.Protocol, wire.TokenPrefix + base64.RawURLEncoding.EncodeToString([]byte(token)),
+		lobby.Protocol, lobbymsg.TokenPrefix + base64.RawURLEncoding.EncodeToString([]byte(token)),
 	}}
 }
 
@@ -101,7 +101,7 @@ func TestLeavingDuringSlowAuthHoldsNoSeat(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		p.do("quick_match", wire.Enter{PlayerName: "not my name"})
+		p.do("quick_match", lobbymsg.Enter{PlayerName: "not my name"})
 		s.expectCalls("join ada")
 	})
 }
@@ -124,7 +124,7 @@ func TestSimultaneousJoinsFillExactlyTheFreeSeats(t *testing.T) {
 						t.Error(err)
 						return
 					}
-					peers[i].request("join_room", wire.Enter{RoomID: r.ID()})
+					peers[i].request("join_room", lobbymsg.Enter{RoomID: r.ID()})
 				})
 			}
 			joins.Wait()
@@ -204,7 +204,7 @@ func TestBroadcastingWhileClientsComeAndGoOverSockets(t *testing.T) {
 		defer conn.Close("")
 		p := &peer{t: t, conn: conn}
 		p.request("quick_match", nil)
-		for !slices.ContainsFunc(p.take(), func(e wire.Envelope) bool { return e.Type == "binary" }) {
+		for !slices.ContainsFunc(p.take(), func(e lobbymsg.Envelope) bool { return e.Type == "binary" }) {
 			if p.ended != "" {
 				return p.ended
 			}

@@ -16,7 +16,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/gridtick/gridtick/room"
-	"github.com/gridtick/gridtick/room/internal/wire"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/room/lobby"
 	"github.com/gridtick/gridtick/transport"
 )
@@ -130,10 +130,10 @@ func settle() {
 type peer struct {
 	t      *testing.T
 	conn   transport.Conn
-	unread []wire.Envelope
+	unread []lobbymsg.Envelope
 	ended  room.Reason
 	token  string
-	state  wire.RoomState
+	state  lobbymsg.RoomState
 }
 
 func (s *site) connect(protocol string, identity room.Identity) *peer {
@@ -153,7 +153,7 @@ func (s *site) seated(names ...string) []*peer {
 	var peers []*peer
 	for _, name := range names {
 		p := s.sdk()
-		p.do("quick_match", wire.Enter{PlayerName: name})
+		p.do("quick_match", lobbymsg.Enter{PlayerName: name})
 		peers = append(peers, p)
 	}
 	for _, p := range peers {
@@ -170,7 +170,7 @@ func (p *peer) sendRaw(m transport.Message) {
 func (p *peer) send(text string) { p.sendRaw(transport.Message{Text: true, Data: []byte(text)}) }
 
 func (p *peer) request(messageType string, data any) {
-	encoded, err := wire.Encode(messageType, 1, data)
+	encoded, err := lobbymsg.Encode(messageType, 1, data)
 	if err != nil {
 		p.t.Error(err)
 	}
@@ -179,7 +179,7 @@ func (p *peer) request(messageType string, data any) {
 
 func (p *peer) read() {
 	err := p.conn.Poll(func(m transport.Message) bool {
-		var e wire.Envelope
+		var e lobbymsg.Envelope
 		if !m.Text {
 			e.Type = "binary"
 		} else if !utf8.Valid(m.Data) || json.Unmarshal(m.Data, &e) != nil {
@@ -187,9 +187,9 @@ func (p *peer) read() {
 		}
 		switch e.Type {
 		case "seat":
-			p.token = decode[wire.Seat](p.t, e).Token
+			p.token = decode[lobbymsg.Seat](p.t, e).Token
 		case "room_state":
-			p.state = decode[wire.RoomState](p.t, e)
+			p.state = decode[lobbymsg.RoomState](p.t, e)
 		}
 		p.unread = append(p.unread, e)
 		return true
@@ -198,7 +198,7 @@ func (p *peer) read() {
 	_ = p.conn.Flush()
 }
 
-func (p *peer) take() []wire.Envelope {
+func (p *peer) take() []lobbymsg.Envelope {
 	p.read()
 	unread := p.unread
 	p.unread = nil
@@ -207,14 +207,14 @@ func (p *peer) take() []wire.Envelope {
 
 // expect checks the types of all unread messages, an error's as "error:code",
 // and returns the messages.
-func (p *peer) expect(want ...string) []wire.Envelope {
+func (p *peer) expect(want ...string) []lobbymsg.Envelope {
 	p.t.Helper()
 	settle()
 	messages := p.take()
 	var got []string
 	for _, e := range messages {
 		if e.Type == "error" {
-			e.Type += ":" + decode[wire.Error](p.t, e).Code
+			e.Type += ":" + decode[lobbymsg.Error](p.t, e).Code
 		}
 		got = append(got, e.Type)
 	}
@@ -236,7 +236,7 @@ func (p *peer) answer() string {
 		switch {
 		case string(e.ID) != "1":
 		case e.Type == "error":
-			return decode[wire.Error](p.t, e).Code
+			return decode[lobbymsg.Error](p.t, e).Code
 		default:
 			return e.Type
 		}
@@ -264,7 +264,7 @@ func (p *peer) expectEnd(want room.Reason) {
 	}
 }
 
-func decode[T any](t *testing.T, e wire.Envelope) T {
+func decode[T any](t *testing.T, e lobbymsg.Envelope) T {
 	t.Helper()
 	var value T
 	if err := json.Unmarshal(e.Data, &value); err != nil {

@@ -8,8 +8,8 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/room/internal/routing"
-	"github.com/gridtick/gridtick/room/internal/wire"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -82,15 +82,15 @@ func (l *Lobby) list(sdk bool, maxAge time.Duration) []byte {
 
 // listRooms puts joinable rooms first. Running ones are for SDK clients alone,
 // which can join late or watch.
-func listRooms(local, remote []room.Info, withRunning bool) wire.RoomList {
-	list := wire.RoomList{Rooms: []wire.Listing{}}
+func listRooms(local, remote []room.Info, withRunning bool) lobbymsg.RoomList {
+	list := lobbymsg.RoomList{Rooms: []lobbymsg.Listing{}}
 	add := func(rooms []room.Info, joinable bool) {
 		for _, r := range rooms {
 			if r.Joinable != joinable || r.Private || r.Playing && !withRunning {
 				continue
 			}
 			if list.Total++; list.Total <= maxListed {
-				list.Rooms = append(list.Rooms, wire.Listing{
+				list.Rooms = append(list.Rooms, lobbymsg.Listing{
 					RoomID: r.ID, HostName: r.HostName, PlayerCount: r.Players, MaxPlayers: r.MaxPlayers,
 					Kind: r.Kind, Phase: phase(r), Properties: r.Properties, Joinable: r.Joinable,
 				})

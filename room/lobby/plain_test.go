@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/gridtick/gridtick/room"
-	"github.com/gridtick/gridtick/room/internal/wire"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -84,9 +84,9 @@ func TestThePlainDialectHasNoneOfTheSDKsExtras(t *testing.T) {
 		p.sendRaw(transport.Message{Data: []byte{1}})
 		p.expect("room_state", "error:unknown_type", "error:bad_message")
 
-		watcher.do("join_room", wire.Enter{RoomID: p.state.RoomID, Spectator: true})
+		watcher.do("join_room", lobbymsg.Enter{RoomID: p.state.RoomID, Spectator: true})
 		member.do("quick_match", nil)
-		member.do("chat", wire.Chat{Text: "hi"})
+		member.do("chat", lobbymsg.Chat{Text: "hi"})
 		member.conn.Close("")
 		if p.expect("room_state"); len(p.state.Players) != 2 || p.state.Private {
 			t.Errorf("got %+v", p.state)
@@ -97,8 +97,8 @@ func TestThePlainDialectHasNoneOfTheSDKsExtras(t *testing.T) {
 func TestListsArePushedJoinableFirstAndCapped(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newSite(t, room.Kind{MaxPlayers: 1}, nil)
-		s.sdk().do("create_room", wire.Enter{PlayerName: "full"})
-		s.sdk().do("create_room", wire.Enter{Private: true})
+		s.sdk().do("create_room", lobbymsg.Enter{PlayerName: "full"})
+		s.sdk().do("create_room", lobbymsg.Enter{Private: true})
 		running := s.sdk()
 		for _, step := range []string{"create_room", "ready", "start_game"} {
 			running.do(step, nil)
@@ -113,18 +113,18 @@ func TestListsArePushedJoinableFirstAndCapped(t *testing.T) {
 		create(1)
 		plain, sdk := s.plain(), s.sdk()
 		time.Sleep(2 * time.Second)
-		list := decode[wire.RoomList](t, plain.expect("room_list")[0])
+		list := decode[lobbymsg.RoomList](t, plain.expect("room_list")[0])
 		if len(list.Rooms) != 2 || list.Rooms[0].PlayerCount != 0 || list.Rooms[1].HostName != "full" {
 			t.Errorf("a plain client got %+v", list)
 		}
-		if list = decode[wire.RoomList](t, sdk.expect("room_list")[0]); list.Total != 3 || list.Rooms[2].Phase != "playing" {
+		if list = decode[lobbymsg.RoomList](t, sdk.expect("room_list")[0]); list.Total != 3 || list.Rooms[2].Phase != "playing" {
 			t.Errorf("an SDK client got %+v", list)
 		}
 		running.expect()
 
 		create(120)
 		plain.send(`{"type":"room_list"}`)
-		if list = decode[wire.RoomList](t, plain.expect("room_list")[0]); len(list.Rooms) != 100 || list.Total != 122 {
+		if list = decode[lobbymsg.RoomList](t, plain.expect("room_list")[0]); len(list.Rooms) != 100 || list.Total != 122 {
 			t.Errorf("%d rooms of %d", len(list.Rooms), list.Total)
 		}
 	})
@@ -141,7 +141,7 @@ func TestMalformedMessagesGetAnErrorAndChangeNothing(t *testing.T) {
 		} {
 			for _, p := range []*peer{s.plain(), s.sdk()} {
 				p.send(bad)
-				if e := p.expect("error:bad_message")[0]; decode[wire.Error](t, e).Message == "" || p.ended != "" {
+				if e := p.expect("error:bad_message")[0]; decode[lobbymsg.Error](t, e).Message == "" || p.ended != "" {
 					t.Errorf("%.50s: got %s and the end %q", bad, e.Data, p.ended)
 				}
 			}
@@ -177,7 +177,7 @@ func TestCutMessagesAndInvalidTextReachNobodyElse(t *testing.T) {
 
 		// An escape can spell text that is not valid, though the frame is.
 		sender.send(`{"type":"chat","data":{"text":"a\ud800b\u0007"}}`)
-		if chat := decode[wire.Chat](t, witness.expect("chat")[0]); chat.Text != "a\uFFFDb" {
+		if chat := decode[lobbymsg.Chat](t, witness.expect("chat")[0]); chat.Text != "a\uFFFDb" {
 			t.Errorf("the chat is %q", chat.Text)
 		}
 		sender.send("{\"type\":\"chat\",\"data\":{\"text\":\"\xff\"}}")

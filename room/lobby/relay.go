@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/room/internal/routing"
-	"github.com/gridtick/gridtick/room/internal/wire"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -61,7 +61,7 @@ func (r *relay) open(url, ticket string) error {
 		return err
 	}
 	owner, err := transport.Dial(context.Background(), url, &transport.DialOptions{
-		Limits: relayLimits, Protocols: []string{wire.SeatPrefix + ticket}, Header: r.header,
+		Limits: relayLimits, Protocols: []string{lobbymsg.SeatPrefix + ticket}, Header: r.header,
 	})
 	if err != nil {
 		done()

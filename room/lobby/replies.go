@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/room/internal/routing"
-	"github.com/gridtick/gridtick/room/internal/wire"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -31,7 +31,7 @@ var explanations = map[room.Reason]string{
 }
 
 // explain turns an error into a code for a program and a message for a person.
-func explain(err error) wire.Error {
+func explain(err error) lobbymsg.Error {
 	why, ok := errors.AsType[room.Reason](err)
 	if !ok {
 		why = room.BadMessage
@@ -40,7 +40,7 @@ func explain(err error) wire.Error {
 	if message == why.Error() && explanations[why] != "" {
 		message = explanations[why]
 	}
-	return wire.Error{Code: string(why), Message: strings.ToValidUTF8(message, "?")}
+	return lobbymsg.Error{Code: string(why), Message: strings.ToValidUTF8(message, "?")}
 }
 
 // answer ends the current request.
@@ -57,14 +57,14 @@ func (k *codec) answer(c *room.Client, err error) {
 func (k *codec) send(c *room.Client, messageType string, data any) { k.reply(c, messageType, 0, data) }
 
 func (k *codec) reply(c *room.Client, messageType string, id uint64, data any) {
-	err := wire.Send(func(text []byte) { c.Send(transport.Message{Text: true, Data: text}) }, messageType, id, data)
+	err := lobbymsg.Send(func(text []byte) { c.Send(transport.Message{Text: true, Data: text}) }, messageType, id, data)
 	if err != nil {
 		panic(err) // the lobby's own types always encode
 	}
 }
 
 func mustEncode(messageType string, data any) []byte {
-	encoded, err := wire.Encode(messageType, 0, data)
+	encoded, err := lobbymsg.Encode(messageType, 0, data)
 	if err != nil {
 		panic(err) // the lobby's own types always encode
 	}

@@ -8,8 +8,8 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/room/internal/routing"
-	"github.com/gridtick/gridtick/room/internal/wire"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -54,7 +54,7 @@ func (k *codec) dispatch(c *room.Client, m transport.Message) error {
 	if !m.Text {
 		return fmt.Errorf("%w: messages are text frames", room.BadMessage)
 	}
-	var e wire.Envelope
+	var e lobbymsg.Envelope
 	if err := json.Unmarshal(m.Data, &e); err != nil || e.Type == "" {
 		return fmt.Errorf(`%w: a message is a JSON object with a string "type"`, room.BadMessage)
 	}
@@ -134,11 +134,11 @@ var plainRequests = map[string]handler{
 		return k.enter(c, room.Request{Name: d.PlayerName})
 	}),
 	"join_room": with(func(k *codec, c *room.Client, d plainJoin) error {
-		return k.join(c, wire.Enter{PlayerName: d.PlayerName, RoomID: d.RoomID})
+		return k.join(c, lobbymsg.Enter{PlayerName: d.PlayerName, RoomID: d.RoomID})
 	}),
 	"leave_room": with(func(_ *codec, c *room.Client, _ nothing) error { return c.Leave() }),
 	"start_game": with(func(_ *codec, c *room.Client, _ nothing) error { return c.Start() }),
-	"ready":      with(func(k *codec, c *room.Client, _ nothing) error { return k.ready(c, wire.Ready{}) }),
+	"ready":      with(func(k *codec, c *room.Client, _ nothing) error { return k.ready(c, lobbymsg.Ready{}) }),
 	"room_list": with(func(k *codec, c *room.Client, _ nothing) error {
 		k.sendList(c, k.lists.maxAge())
 		return nil
@@ -146,18 +146,18 @@ var plainRequests = map[string]handler{
 }
 
 var sdkRequests = map[string]handler{
-	"create_room": with(func(k *codec, c *room.Client, d wire.Enter) error {
+	"create_room": with(func(k *codec, c *room.Client, d lobbymsg.Enter) error {
 		return k.enter(c, room.Request{Name: d.PlayerName, Kind: d.Kind, Properties: d.Properties, Private: d.Private})
 	}),
-	"quick_match": with(func(k *codec, c *room.Client, d wire.Enter) error {
+	"quick_match": with(func(k *codec, c *room.Client, d lobbymsg.Enter) error {
 		return k.enter(c, room.Request{Name: d.PlayerName, Kind: d.Kind, Properties: d.Properties, QuickMatch: true})
 	}),
 	"join_room": with((*codec).join),
 	"resume":    with((*codec).resume),
 	"ready":     with((*codec).ready),
-	"kick":      with(func(_ *codec, c *room.Client, d wire.Kick) error { return c.Kick(d.PlayerID) }),
-	"chat":      with(func(_ *codec, c *room.Client, d wire.Chat) error { return c.Chat(d.Text) }),
-	"set_properties": with(func(_ *codec, c *room.Client, d wire.SetProperties) error {
+	"kick":      with(func(_ *codec, c *room.Client, d lobbymsg.Kick) error { return c.Kick(d.PlayerID) }),
+	"chat":      with(func(_ *codec, c *room.Client, d lobbymsg.Chat) error { return c.Chat(d.Text) }),
+	"set_properties": with(func(_ *codec, c *room.Client, d lobbymsg.SetProperties) error {
 		return c.SetProperties(d.Properties)
 	}),
 	"ping": func(k *codec, c *room.Client, _ []byte) error {
@@ -166,14 +166,14 @@ var sdkRequests = map[string]handler{
 	},
 }
 
-func (k *codec) ready(c *room.Client, d wire.Ready) error {
+func (k *codec) ready(c *room.Client, d lobbymsg.Ready) error {
 	if d.Ready != nil {
 		return c.SetReady(*d.Ready)
 	}
 	return c.SetReady(c.Player() == nil || !c.Player().Ready())
 }
 
-func (k *codec) join(c *room.Client, d wire.Enter) error {
+func (k *codec) join(c *room.Client, d lobbymsg.Enter) error {
 	if d.RoomID == "" && c.Player() == nil {
 		return room.NotFound // an empty id would ask for a new room
 	}

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/gridtick/gridtick/room"
-	"github.com/gridtick/gridtick/room/internal/wire"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -29,7 +29,7 @@ func TestAFloodOfRequestsDoesNotDropTheRoomsOtherMembers(t *testing.T) {
 				slow.send(`{"type":"create_room"}`)
 				slow.expect("room_state")
 				flooder.send(fmt.Sprintf(join, slow.state.RoomID))
-				var last []wire.Envelope
+				var last []lobbymsg.Envelope
 				for range 1500 {
 					round(flooder, slow.state.RoomID)
 					synctest.Wait()
@@ -38,7 +38,7 @@ func TestAFloodOfRequestsDoesNotDropTheRoomsOtherMembers(t *testing.T) {
 				if slow.read(); slow.ended != "" {
 					t.Fatalf("the other member was dropped with %q", slow.ended)
 				}
-				if code := decode[wire.Error](t, last[len(last)-1]).Code; code != string(transport.RateLimited) {
+				if code := decode[lobbymsg.Error](t, last[len(last)-1]).Code; code != string(transport.RateLimited) {
 					t.Errorf("the flooder's last answer is %q", code)
 				}
 

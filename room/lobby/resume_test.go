@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/gridtick/gridtick/room"
-	"github.com/gridtick/gridtick/room/internal/wire"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -17,7 +17,7 @@ var dropIn = room.Kind{AutoStart: true, LateJoin: true}
 func (s *site) resume(old *peer) *peer {
 	s.t.Helper()
 	p := s.sdk()
-	p.do("resume", wire.Seat{Token: old.token})
+	p.do("resume", lobbymsg.Seat{Token: old.token})
 	p.do("ping", nil)
 	if p.state.PlayerID != old.state.PlayerID || p.token == old.token {
 		s.t.Fatalf("resumed as %+v", p.state)
@@ -31,7 +31,7 @@ func TestADroppedPlayerKeepsItsSeatForTheWindow(t *testing.T) {
 		peers := s.seated("a", "b")
 		s.takeCalls()
 		peers[0].conn.Close(transport.Lost)
-		if m := decode[wire.Member](t, peers[1].expect("member")[0]); m.Connected {
+		if m := decode[lobbymsg.Member](t, peers[1].expect("member")[0]); m.Connected {
 			t.Errorf("got %+v", m)
 		}
 		time.Sleep(19 * time.Second)
@@ -75,12 +75,12 @@ func TestWrongExpiredAndReplacedTokensAreRefusedAndDisturbNobody(t *testing.T) {
 		peers[1].conn.Close(transport.Lost)
 		time.Sleep(21 * time.Second)
 		owner := s.sdk()
-		owner.do("resume", wire.Seat{Token: peers[0].token})
+		owner.do("resume", lobbymsg.Seat{Token: peers[0].token})
 		s.takeCalls()
 
 		thief := s.sdk()
 		for _, token := range []string{"", owner.state.RoomID + ".WRONG", peers[1].token, peers[0].token} {
-			thief.refused(room.BadToken, "resume", wire.Seat{Token: token})
+			thief.refused(room.BadToken, "resume", lobbymsg.Seat{Token: token})
 		}
 		owner.expect()
 		owner.do("ping", nil)
@@ -88,7 +88,7 @@ func TestWrongExpiredAndReplacedTokensAreRefusedAndDisturbNobody(t *testing.T) {
 
 		owner.conn.Close(transport.Lost)
 		settle()
-		thief.refused(room.BadToken, "resume", wire.Seat{Token: peers[0].token})
+		thief.refused(room.BadToken, "resume", lobbymsg.Seat{Token: peers[0].token})
 	})
 }
 
@@ -96,7 +96,7 @@ func TestAClientThatNeverGotItsNewTokenCanUseTheOld(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newSite(t, dropIn, nil)
 		first, unlucky := s.seated("a")[0], s.sdk()
-		unlucky.request("resume", wire.Seat{Token: first.token})
+		unlucky.request("resume", lobbymsg.Seat{Token: first.token})
 		unlucky.conn.Close(transport.Lost)
 		settle()
 		s.resume(first)
@@ -140,7 +140,7 @@ func TestAGameThatStartsWithoutAPlayerIsToldOfTheDrop(t *testing.T) {
 		settle()
 		ada.do("start_game", nil)
 		s.expectCalls("join ada", "join bo", "drop bo connection_lost")
-		s.sdk().do("resume", wire.Seat{Token: bo.token})
+		s.sdk().do("resume", lobbymsg.Seat{Token: bo.token})
 		s.expectCalls("resume bo")
 	})
 }
@@ -153,8 +153,8 @@ func TestALinkThatGoesSilentDuringAResumeLocksNobodyOut(t *testing.T) {
 		settle()
 		s.takeCalls()
 		silent := s.sdk()
-		silent.request("resume", wire.Seat{Token: a.token}) // the answer never arrives, and nothing closes
-		time.Sleep(3 * time.Second)                         // the least that a client waits before it tries again
+		silent.request("resume", lobbymsg.Seat{Token: a.token}) // the answer never arrives, and nothing closes
+		time.Sleep(3 * time.Second)                             // the least that a client waits before it tries again
 		s.resume(a)
 		silent.expectEnd(room.Replaced)
 		s.expectCalls("resume a", "resume a")

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/room/internal/routing"
-	"github.com/gridtick/gridtick/room/internal/wire"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -50,7 +50,7 @@ func (k *codec) route(c *room.Client, req room.Request) error {
 	return err
 }
 
-func (k *codec) resume(c *room.Client, d wire.Seat) error {
+func (k *codec) resume(c *room.Client, d lobbymsg.Seat) error {
 	if k.pass != "" && d.Token != k.pass {
 		return expel(c)
 	}
@@ -72,7 +72,7 @@ func (k *codec) resume(c *room.Client, d wire.Seat) error {
 
 // redirect answers the current request.
 func (k *codec) redirect(c *room.Client, url, token string) {
-	k.reply(c, "redirect", k.request, wire.Redirect{URL: url, Token: token})
+	k.reply(c, "redirect", k.request, lobbymsg.Redirect{URL: url, Token: token})
 	k.request = 0
 }
 

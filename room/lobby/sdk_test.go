@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/gridtick/gridtick/room"
-	"github.com/gridtick/gridtick/room/internal/wire"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/room/lobby"
 	"github.com/gridtick/gridtick/transport"
 )
@@ -25,8 +25,8 @@ func TestHelloOffersChoicesAndTheHostPicks(t *testing.T) {
 		}
 
 		peers := s.seated("host", "guest")
-		pick := func(name string) wire.SetProperties {
-			return wire.SetProperties{Properties: map[string]string{"map": name}}
+		pick := func(name string) lobbymsg.SetProperties {
+			return lobbymsg.SetProperties{Properties: map[string]string{"map": name}}
 		}
 		peers[1].refused(room.NotHost, "set_properties", pick("cave"))
 		peers[0].refused(room.BadMessage, "set_properties", pick("moon"))
@@ -41,7 +41,7 @@ func TestASpectatorTakesNoSeatAndHoldsNothingUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newSite(t, room.Kind{MaxPlayers: 1, MaxSpectators: 1}, nil)
 		host, watcher := s.seated("host")[0], s.sdk()
-		watch := wire.Enter{RoomID: host.state.RoomID, PlayerName: "watcher", Spectator: true}
+		watch := lobbymsg.Enter{RoomID: host.state.RoomID, PlayerName: "watcher", Spectator: true}
 		watcher.do("join_room", watch)
 		s.sdk().refused(room.Full, "join_room", watch)
 		watcher.refused(room.BadMessage, "ready", nil)
@@ -58,14 +58,14 @@ func TestAKickedIdentityStaysOut(t *testing.T) {
 		s := newSite(t, room.Kind{}, nil)
 		host, pest := s.seated("host")[0], s.connect(lobby.Protocol, room.Identity{ID: "pest"})
 		pest.do("quick_match", nil)
-		pest.refused(room.NotHost, "kick", wire.Kick{PlayerID: host.state.PlayerID})
-		host.refused(room.BadMessage, "kick", wire.Kick{PlayerID: host.state.PlayerID})
-		host.do("kick", wire.Kick{PlayerID: pest.state.PlayerID})
-		if left := decode[wire.Left](t, pest.expect("left", "room_list")[0]); left.Reason != "kicked" {
+		pest.refused(room.NotHost, "kick", lobbymsg.Kick{PlayerID: host.state.PlayerID})
+		host.refused(room.BadMessage, "kick", lobbymsg.Kick{PlayerID: host.state.PlayerID})
+		host.do("kick", lobbymsg.Kick{PlayerID: pest.state.PlayerID})
+		if left := decode[lobbymsg.Left](t, pest.expect("left", "room_list")[0]); left.Reason != "kicked" {
 			t.Errorf("got %+v", left)
 		}
-		pest.refused(room.BadToken, "resume", wire.Seat{Token: pest.token})
-		pest.refused(room.Kicked, "join_room", wire.Enter{RoomID: host.state.RoomID})
+		pest.refused(room.BadToken, "resume", lobbymsg.Seat{Token: pest.token})
+		pest.refused(room.Kicked, "join_room", lobbymsg.Enter{RoomID: host.state.RoomID})
 		if pest.do("quick_match", nil); pest.state.RoomID == host.state.RoomID {
 			t.Error("quick match put the kicked player back")
 		}
@@ -73,7 +73,7 @@ func TestAKickedIdentityStaysOut(t *testing.T) {
 		plain := s.plain()
 		plain.send(joinMessage(host.state.RoomID, "plain"))
 		plain.expect("room_state")
-		host.do("kick", wire.Kick{PlayerID: plain.state.PlayerID})
+		host.do("kick", lobbymsg.Kick{PlayerID: plain.state.PlayerID})
 		plain.expect("error:not_in_room", "room_list")
 	})
 }
@@ -82,16 +82,16 @@ func TestChatIsLimitedInLengthAndRate(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		peers := newSite(t, room.Kind{}, nil).seated("a", "b")
 		a, b := peers[0], peers[1]
-		a.refused(room.BadMessage, "chat", wire.Chat{Text: strings.Repeat("é", 501)})
-		a.refused(room.BadMessage, "chat", wire.Chat{Text: " \n"})
+		a.refused(room.BadMessage, "chat", lobbymsg.Chat{Text: strings.Repeat("é", 501)})
+		a.refused(room.BadMessage, "chat", lobbymsg.Chat{Text: " \n"})
 		for range 5 {
-			a.do("chat", wire.Chat{Text: strings.Repeat("é", 500), Name: "forged"})
+			a.do("chat", lobbymsg.Chat{Text: strings.Repeat("é", 500), Name: "forged"})
 		}
-		a.refused(transport.RateLimited, "chat", wire.Chat{Text: "more"})
+		a.refused(transport.RateLimited, "chat", lobbymsg.Chat{Text: "more"})
 		time.Sleep(time.Second)
-		a.do("chat", wire.Chat{Text: "<b>hi</b>"})
+		a.do("chat", lobbymsg.Chat{Text: "<b>hi</b>"})
 		chats := b.expect("chat", "chat", "chat", "chat", "chat", "chat")
-		if got := decode[wire.Chat](t, chats[5]); got != (wire.Chat{PlayerID: a.state.PlayerID, Name: "a", Text: "<b>hi</b>", Number: 6}) {
+		if got := decode[lobbymsg.Chat](t, chats[5]); got != (lobbymsg.Chat{PlayerID: a.state.PlayerID, Name: "a", Text: "<b>hi</b>", Number: 6}) {
 			t.Errorf("got %+v", got)
 		}
 	})

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/gridtick/gridtick/room"
-	"github.com/gridtick/gridtick/room/internal/wire"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/room/lobby"
 	"github.com/gridtick/gridtick/transport"
 )
@@ -92,7 +92,7 @@ func (c *crowd) connect(i int) *peer {
 func (c *crowd) act() {
 	i := c.random.IntN(len(c.peers))
 	p, other := c.peers[i], c.peers[c.random.IntN(len(c.peers))]
-	enter := wire.Enter{PlayerName: c.names[p], RoomID: other.state.RoomID}
+	enter := lobbymsg.Enter{PlayerName: c.names[p], RoomID: other.state.RoomID}
 	switch c.random.IntN(14) {
 	case 0:
 		p.request("create_room", enter)
@@ -109,7 +109,7 @@ func (c *crowd) act() {
 	case 8:
 		for _, victim := range c.peers {
 			if victim != p && victim.state.RoomID == p.state.RoomID {
-				p.request("kick", wire.Kick{PlayerID: victim.state.PlayerID})
+				p.request("kick", lobbymsg.Kick{PlayerID: victim.state.PlayerID})
 				break
 			}
 		}
@@ -120,7 +120,7 @@ func (c *crowd) act() {
 		p.conn.Close(transport.Lost)
 		fallthrough
 	case 11: // the old connection may still be open
-		c.connect(i).request("resume", wire.Seat{Token: p.token})
+		c.connect(i).request("resume", lobbymsg.Seat{Token: p.token})
 	case 12:
 		p.send(`{"type":"win"}`)
 	default:

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/gridtick/gridtick/room/internal/wire"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 )
 
 // Token returns the token that a client presented, or "". It is for
@@ -13,7 +13,7 @@ import (
 // header that a browser's WebSocket can set, which keeps it out of URLs and so
 // out of access logs. Others may send "Authorization: Bearer TOKEN".
 func Token(r *http.Request) string {
-	if token, err := base64.RawURLEncoding.DecodeString(offered(r, wire.TokenPrefix)); err == nil && len(token) > 0 {
+	if token, err := base64.RawURLEncoding.DecodeString(offered(r, lobbymsg.TokenPrefix)); err == nil && len(token) > 0 {
 		return string(token)
 	}
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {

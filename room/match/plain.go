@@ -6,7 +6,7 @@ import (
 	"github.com/goccy/go-json"
 
 	"github.com/gridtick/gridtick/room"
-	"github.com/gridtick/gridtick/room/internal/wire"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -68,7 +68,7 @@ func sendStart(p *Player) {
 func sendJSON(p *Player, messageType string, data any, err error) {
 	var message []byte
 	if err == nil {
-		message, err = wire.Encode(messageType, 0, data)
+		message, err = lobbymsg.Encode(messageType, 0, data)
 	}
 	if err != nil {
 		p.Room().Logger().Error("message not encoded", "type", messageType, "error", err)
@@ -78,7 +78,7 @@ func sendJSON(p *Player, messageType string, data any, err error) {
 }
 
 func receiveInput[I any](_ *Player, message []byte, push func(uint64, I)) error {
-	var envelope wire.Envelope
+	var envelope lobbymsg.Envelope
 	if json.Unmarshal(message, &envelope) != nil {
 		return room.BadMessage
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/gridtick/gridtick/netcode"
 	"github.com/gridtick/gridtick/room"
-	"github.com/gridtick/gridtick/room/internal/wire"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -111,7 +111,7 @@ func (m *Match) remove(p *Player) {
 
 // connect starts afresh with whatever connection the player has now.
 func (p *Player) connect() {
-	p.binary, p.greeted = p.Protocol() == wire.Protocol, false
+	p.binary, p.greeted = p.Protocol() == lobbymsg.Protocol, false
 	if p.binary {
 		p.peer.Connect() // also for one who is away, so that its events are kept
 	}

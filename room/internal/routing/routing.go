@@ -4,13 +4,13 @@ package routing
 import (
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/internal/hook"
-	"github.com/gridtick/gridtick/room/internal/wire"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 )
 
 // The reasons that only a cluster gives.
 const (
-	NodeLost    room.Reason = wire.NodeLost
-	Unavailable room.Reason = wire.Unavailable
+	NodeLost    room.Reason = lobbymsg.NodeLost
+	Unavailable room.Reason = lobbymsg.Unavailable
 )
 
 // Router finds rooms on every node. It is safe for concurrent use. In its

@@ -1,6 +1,6 @@
-// Package wire holds the lobby's JSON messages, for the server and the Go
+// Package lobbymsg holds the lobby's JSON messages, for the server and the Go
 // client alike. docs/lobby.md specifies them.
-package wire
+package lobbymsg
 
 import (
 	"bytes"
