@@ -121,10 +121,25 @@ type Kind struct {
 	Choices    map[string][]string `json:"choices"`
 }
 
-// RoomList is the data of room_list.
+// ListRequest is the data of a client's room_list.
+type ListRequest struct {
+	Query *Query `json:"query,omitempty"`
+}
+
+// Query asks for one page of the rooms that match it.
+type Query struct {
+	Kind       string            `json:"kind,omitempty"`
+	Properties map[string]string `json:"properties,omitempty"`
+	FreeSeats  int               `json:"freeSeats,omitempty"`
+	Limit      int               `json:"limit,omitempty"`
+	After      string            `json:"after,omitempty"`
+}
+
+// RoomList is the data of the server's room_list, and of the ok that answers a Query.
 type RoomList struct {
 	Rooms []Listing `json:"rooms"`
 	Total int       `json:"total"`
+	Next  string    `json:"next,omitempty"` // the After of the next page, if there is one
 }
 
 // Listing is an entry of RoomList.
