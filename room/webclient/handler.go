@@ -5,13 +5,34 @@ import (
 	"crypto/sha256"
 	"embed"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"path"
+	"regexp"
+	"slices"
+	"sync"
 	"time"
 )
 
-//go:embed src/*.js
-var modules embed.FS
+//go:embed src/*.js src/*/*.js
+var sources embed.FS
+
+// importPath matches a quoted path from one module to another. Its group is the file's name.
+var importPath = regexp.MustCompile(`"\.\.?/(?:[\w-]+/)?([\w-]+\.js)"`)
+
+// modules holds what is served, by file name. The sources lie in folders, but URLs are flat:
+// a browser runs a module once for each URL that it has, so each must have exactly one.
+var modules = sync.OnceValue(func() map[string][]byte {
+	// The patterns are well formed and the files are embedded, so nothing here can fail.
+	top, _ := fs.Glob(sources, "src/*.js")
+	nested, _ := fs.Glob(sources, "src/*/*.js")
+	byName := map[string][]byte{}
+	for _, file := range slices.Concat(top, nested) {
+		source, _ := sources.ReadFile(file)
+		byName[path.Base(file)] = importPath.ReplaceAll(source, []byte(`"./$1"`))
+	}
+	return byName
+})
 
 // Handler serves the library's ES modules, of which index.js is the entry. It looks only
 // at the last element of the path, so it works under any prefix without [http.StripPrefix].
@@ -27,8 +48,8 @@ func serveModule(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	_, name := path.Split(r.URL.Path)
-	source, err := modules.ReadFile("src/" + name)
-	if err != nil {
+	source, found := modules()[name]
+	if !found {
 		http.NotFound(w, r)
 		return
 	}

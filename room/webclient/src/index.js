@@ -1,38 +1,38 @@
-export { Client, connect } from "./client.js";
+export { Client, connect } from "./connection/client.js";
+export { Room } from "./connection/room.js";
 export { GridtickError } from "./errors.js";
-export { Game } from "./game.js";
-export { GridMap, move } from "./grid.js";
-export { keyboard } from "./keyboard.js";
-export { raycast } from "./ray.js";
-export { Replay } from "./replay.js";
-export { replayControls } from "./replay-controls.js";
-export { Room } from "./room.js";
-export { loadStep } from "./wasm-step.js";
+export { Game } from "./game/game.js";
+export { loadStep } from "./game/wasm-step.js";
+export { GridMap, move } from "./grid/grid.js";
+export { raycast } from "./grid/ray.js";
+export { Replay } from "./replay/replay.js";
+export { keyboard } from "./ui/keyboard.js";
+export { replayControls } from "./ui/replay-controls.js";
 
-/** @typedef {import("./client.js").ConnectOptions} ConnectOptions */
-/** @typedef {import("./client.js").ConnectionState} ConnectionState */
-/** @typedef {import("./client.js").Kind} Kind */
-/** @typedef {import("./client.js").MatchOptions} MatchOptions */
-/** @typedef {import("./client.js").RoomListing} RoomListing */
-/** @typedef {import("./game.js").Stats} Stats */
-/** @typedef {import("./game.js").StepContext} StepContext */
-/** @typedef {import("./keyboard.js").Keyboard} Keyboard */
-/** @typedef {import("./replay-file.js").ReplayInfo} ReplayInfo */
-/** @typedef {import("./room.js").Member} Member */
+/** @typedef {import("./connection/client.js").ConnectOptions} ConnectOptions */
+/** @typedef {import("./connection/client.js").ConnectionState} ConnectionState */
+/** @typedef {import("./connection/client.js").Kind} Kind */
+/** @typedef {import("./connection/client.js").MatchOptions} MatchOptions */
+/** @typedef {import("./connection/client.js").RoomListing} RoomListing */
+/** @typedef {import("./game/game.js").Stats} Stats */
+/** @typedef {import("./game/game.js").StepContext} StepContext */
+/** @typedef {import("./ui/keyboard.js").Keyboard} Keyboard */
+/** @typedef {import("./replay/replay-file.js").ReplayInfo} ReplayInfo */
+/** @typedef {import("./connection/room.js").Member} Member */
 
 /**
  * @template [State=any]
- * @typedef {import("./game.js").Entity<State>} Entity
+ * @typedef {import("./game/game.js").Entity<State>} Entity
  */
 
 /**
  * @template [State=any]
  * @template [Input=any]
- * @typedef {import("./game.js").Prediction<State, Input>} Prediction
+ * @typedef {import("./game/game.js").Prediction<State, Input>} Prediction
  */
 
 /**
  * @template [State=any]
  * @template [Input=any]
- * @typedef {import("./game.js").Step<State, Input>} Step
+ * @typedef {import("./game/game.js").Step<State, Input>} Step
  */

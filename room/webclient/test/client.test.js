@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { socketUrl } from "../src/dial.js";
+import { socketUrl } from "../src/connection/dial.js";
 import { ANN, BOB, fakeLobby, HOME } from "./fake-lobby.js";
 
 test("relative and http URLs become WebSocket URLs", () => {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { GridMap, move } from "../src/grid.js";
-import { raycast } from "../src/ray.js";
+import { GridMap, move } from "../src/grid/grid.js";
+import { raycast } from "../src/grid/ray.js";
 
 // Written by `go test ./gridmap -update`. The generator below is the twin of gridmap/vectors_test.go.
 const vectors = JSON.parse(readFileSync(new URL("vectors/grid.json", import.meta.url), "utf8"));

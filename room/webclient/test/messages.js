@@ -1,6 +1,6 @@
 // Server messages written by hand from docs/protocol.md, for what a real server would never send.
 
-import { BitWriter } from "../src/bits.js";
+import { BitWriter } from "../src/codec/bits.js";
 
 const head = (writer, code, { lerp = false, owner = false } = {}) =>
   writer.uint(4, code).bit(lerp).bit(false).bit(owner);

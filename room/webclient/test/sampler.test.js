@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { arrayType, listType, structType } from "../src/composites.js";
+import { arrayType, listType, structType } from "../src/codec/composites.js";
+import { boolType, intType } from "../src/codec/scalars.js";
+import { Sampler } from "../src/game/sampler.js";
 import { Game } from "../src/index.js";
-import { Sampler } from "../src/sampler.js";
-import { boolType, intType } from "../src/scalars.js";
 import { message, newEntity, welcome } from "./messages.js";
 
 const type = structType([

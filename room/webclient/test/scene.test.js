@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { Game } from "../src/game.js";
+import { Game } from "../src/game/game.js";
 import { newEntity, snapshot, welcome } from "./messages.js";
 
 setFlagsFromString("--expose-gc");

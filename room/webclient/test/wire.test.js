@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { BitReader, BitWriter } from "../src/bits.js";
+import { BitReader, BitWriter } from "../src/codec/bits.js";
+import { readSchema } from "../src/codec/schema.js";
+import { emptySnapshot, readSnapshot } from "../src/codec/snapshot.js";
+import { readWelcome } from "../src/codec/welcome.js";
 import { Game, GridMap, GridtickError } from "../src/index.js";
-import { readSchema } from "../src/schema.js";
-import { emptySnapshot, readSnapshot } from "../src/snapshot.js";
-import { readWelcome } from "../src/welcome.js";
 import { seededRandom } from "./random.js";
 
 const { values, sessions } = JSON.parse(readFileSync(new URL("vectors/wire.json", import.meta.url), "utf8"));

@@ -9,7 +9,7 @@ import (
 	"github.com/gridtick/gridtick/netcode"
 )
 
-// serve gives the page the functions that ../src/wasm-step.js calls. Each returns a string if it fails.
+// serve gives the page the functions that ../src/game/wasm-step.js calls. Each returns a string if it fails.
 func serve[S, I any](r *runner[S, I]) {
 	callback, found := syscall.Getenv("GRIDTICK_STEP_READY")
 	if !found {

@@ -1,9 +1,9 @@
 import { Track } from "./track.js";
 
-/** @import { Emitter } from "./emitter.js" */
+/** @import { Emitter } from "../emitter.js" */
 /** @import { Entity } from "./game.js" */
 /** @import { Predictor } from "./predictor.js" */
-/** @import { Identity, Snapshot } from "./snapshot.js" */
+/** @import { Identity, Snapshot } from "../codec/snapshot.js" */
 
 /** The entities as they are drawn: the predicted one in the present, the others a little in the past. */
 export class Scene {

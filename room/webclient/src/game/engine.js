@@ -1,17 +1,17 @@
-import { BitWriter, malformed } from "./bits.js";
+import { BitWriter, malformed } from "../codec/bits.js";
+import { emptySnapshot, readSnapshot } from "../codec/snapshot.js";
+import { MAX_TICK, readFull, readMap } from "../codec/welcome.js";
+import { GridtickError } from "../errors.js";
 import { DrawClock } from "./draw-clock.js";
-import { GridtickError } from "./errors.js";
 import { LinkMeter } from "./link-meter.js";
 import { Predictor } from "./predictor.js";
 import { Sampler } from "./sampler.js";
 import { Scene } from "./scene.js";
-import { emptySnapshot, readSnapshot } from "./snapshot.js";
-import { MAX_TICK, readFull, readMap } from "./welcome.js";
 
-/** @import { BitReader } from "./bits.js" */
-/** @import { Emitter } from "./emitter.js" */
+/** @import { BitReader } from "../codec/bits.js" */
+/** @import { Emitter } from "../emitter.js" */
 /** @import { EventTally } from "./event-tally.js" */
-/** @import { Welcome } from "./welcome.js" */
+/** @import { Welcome } from "../codec/welcome.js" */
 
 export const WELCOME = 1;
 const [SNAPSHOT, EVENT, CELLS, MAP, REPLY, PONG, RECAP] = [2, 3, 4, 5, 6, 7, 8];
@@ -42,7 +42,7 @@ export class Engine {
   #lastFrame = null;
   #lastView;
   #lastCall = 0;
-  /** @type {Map<number, {reply: import("./scalars.js").Type, resolve: (reply: any) => void, reject: (error: Error) => void}>} */
+  /** @type {Map<number, {reply: import("../codec/scalars.js").Type, resolve: (reply: any) => void, reject: (error: Error) => void}>} */
   #calls = new Map();
 
   /**

@@ -1,4 +1,4 @@
-import { GridtickError } from "./errors.js";
+import { GridtickError } from "../errors.js";
 
 const IN_GAME = { quietMs: 2000, answerMs: 3000 };
 const OUTSIDE_GAME = { quietMs: 15000, answerMs: 5000 };

@@ -1,5 +1,5 @@
+import { codeOf, GridtickError } from "../errors.js";
 import { dial, socketUrl } from "./dial.js";
-import { codeOf, GridtickError } from "./errors.js";
 import { SeatStore } from "./seat-store.js";
 
 /** @import { ConnectOptions, ConnectionState } from "./client.js" */

@@ -1,6 +1,6 @@
-import { clamp } from "./scalars.js";
+import { clamp } from "../codec/scalars.js";
 
-/** @import { Snapshot } from "./snapshot.js" */
+/** @import { Snapshot } from "../codec/snapshot.js" */
 
 const LONGEST_FRAME_SECONDS = 0.25;
 const WINDOW_SECONDS = 0.5;

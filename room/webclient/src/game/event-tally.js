@@ -1,4 +1,4 @@
-/** @import { BitReader } from "./bits.js" */
+/** @import { BitReader } from "../codec/bits.js" */
 
 /**
  * Counts a game's events. After a resume the server repeats those that were not confirmed,

@@ -1,9 +1,9 @@
+import { GridtickError } from "../errors.js";
+import { GridMap } from "../grid/grid.js";
+import { MapLog } from "../grid/map-log.js";
 import { malformed } from "./bits.js";
 import { lerpFields } from "./blend.js";
 import { structType } from "./composites.js";
-import { GridtickError } from "./errors.js";
-import { GridMap } from "./grid.js";
-import { MapLog } from "./map-log.js";
 import { readSchema } from "./schema.js";
 
 /** @import { BitReader } from "./bits.js" */

@@ -19,7 +19,7 @@ const STYLE = `
 /**
  * Adds a bar with play and pause, a time line and the speed, at the bottom of the window. Space pauses, and
  * the left and right arrows skip 5 s. The page can restyle it through the class `gridtick-replay`.
- * @param {import("./replay.js").Replay} replay
+ * @param {import("../replay/replay.js").Replay} replay
  * @param {Element} [parent]
  * @returns {() => void} removes it
  */

@@ -1,6 +1,6 @@
-import { equal } from "./composites.js";
+import { equal } from "../codec/composites.js";
 
-/** @import { Type } from "./scalars.js" */
+/** @import { Type } from "../codec/scalars.js" */
 
 /** Turns an input that changes at any time into one for each step. */
 export class Sampler {

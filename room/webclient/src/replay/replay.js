@@ -1,7 +1,7 @@
-import { GridtickError } from "./errors.js";
-import { Game } from "./game.js";
+import { clamp } from "../codec/scalars.js";
+import { GridtickError } from "../errors.js";
+import { Game } from "../game/game.js";
 import { ReplayFile } from "./replay-file.js";
-import { clamp } from "./scalars.js";
 
 const EVENT = 3;
 const MAX_SPEED = 64;

@@ -1,4 +1,4 @@
-import { clamp } from "./scalars.js";
+import { clamp } from "../codec/scalars.js";
 
 const SMOOTHING = 0.05;
 const OUTLIER_SECONDS = 0.2;

@@ -1,5 +1,5 @@
-import { Emitter } from "./emitter.js";
-import { GridtickError } from "./errors.js";
+import { Emitter } from "../emitter.js";
+import { GridtickError } from "../errors.js";
 import { Room } from "./room.js";
 import { Session } from "./session.js";
 

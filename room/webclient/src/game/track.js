@@ -1,7 +1,7 @@
-import { copyInto } from "./blend.js";
+import { copyInto } from "../codec/blend.js";
 
 /** @import { Entity } from "./game.js" */
-/** @import { Replica } from "./snapshot.js" */
+/** @import { Replica } from "../codec/snapshot.js" */
 
 /** The recent past of one entity, from which it is drawn. */
 export class Track {

@@ -1,5 +1,5 @@
-import { GridtickError } from "./errors.js";
-import { MAX_TICK } from "./welcome.js";
+import { MAX_TICK } from "../codec/welcome.js";
+import { GridtickError } from "../errors.js";
 
 // The format is specified in docs/replays.md.
 const MAGIC = [0x89, 0x47, 0x54, 0x52, 0x0d, 0x0a, 0x1a, 0x0a];

@@ -1,11 +1,11 @@
 // The page's half of the Go package wasmstep. States and inputs cross in their wire form.
 
-import { BitReader, BitWriter } from "./bits.js";
-import { GridtickError } from "./errors.js";
+import { BitReader, BitWriter } from "../codec/bits.js";
+import { GridtickError } from "../errors.js";
 import { WIRE } from "./predictor.js";
 
 /** @import { Step } from "./game.js" */
-/** @import { MapLog } from "./map-log.js" */
+/** @import { MapLog } from "../grid/map-log.js" */
 
 /**
  * What the Go program offers. Each function returns a string if it fails.
@@ -91,7 +91,7 @@ function mapFollower(program) {
   };
 }
 
-/** @type {(type: import("./scalars.js").Type, value: any) => Uint8Array} */
+/** @type {(type: import("../codec/scalars.js").Type, value: any) => Uint8Array} */
 function encode(type, value) {
   const writer = new BitWriter();
   type.write(writer, type.blank, type.snap(value));

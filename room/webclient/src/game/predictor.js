@@ -1,16 +1,16 @@
-import { copyInto } from "./blend.js";
-import { equal } from "./composites.js";
+import { copyInto } from "../codec/blend.js";
+import { equal } from "../codec/composites.js";
 import { StepClock } from "./step-clock.js";
 
 /** @import { Step } from "./game.js" */
-/** @import { Identity, Replica, Snapshot } from "./snapshot.js" */
-/** @import { Welcome } from "./welcome.js" */
+/** @import { Identity, Replica, Snapshot } from "../codec/snapshot.js" */
+/** @import { Welcome } from "../codec/welcome.js" */
 
 const MAX_PENDING_SECONDS = 5;
 const EASE_SECONDS = 0.1;
 const SMALLEST_ERROR = 1e-6;
 
-/** @typedef {{welcome: Welcome, type: import("./scalars.js").Type}} Wire */
+/** @typedef {{welcome: Welcome, type: import("../codec/scalars.js").Type}} Wire */
 
 /** The key under which a step's context holds its {@link Wire}, for steps that run outside JavaScript. */
 export const WIRE = Symbol("wire");
@@ -117,7 +117,7 @@ export class Predictor {
     for (const [i, field] of lerps.entries()) field.set(state, this.#mix(field) + this.#errors[i]);
   }
 
-  /** @param {import("./blend.js").LerpField} field */
+  /** @param {import("../codec/blend.js").LerpField} field */
   #mix(field) {
     return field.mix(this.#previous, this.#current, Math.min(this.clock.phase, 1));
   }

@@ -1,11 +1,11 @@
-import { BitReader, malformed } from "./bits.js";
-import { Emitter } from "./emitter.js";
+import { BitReader, malformed } from "../codec/bits.js";
+import { readWelcome } from "../codec/welcome.js";
+import { Emitter } from "../emitter.js";
+import { GridtickError } from "../errors.js";
 import { Engine, needsWelcome, WELCOME } from "./engine.js";
-import { GridtickError } from "./errors.js";
 import { EventTally } from "./event-tally.js";
-import { readWelcome } from "./welcome.js";
 
-/** @import { GridMap } from "./grid.js" */
+/** @import { GridMap } from "../grid/grid.js" */
 
 const MAX_EARLY_EVENTS = 1024;
 
@@ -284,7 +284,7 @@ export class Game {
   }
 
   /**
-   * @param {import("./welcome.js").Welcome} welcome
+   * @param {import("../codec/welcome.js").Welcome} welcome
    * @param {number} now
    */
   #start(welcome, now) {

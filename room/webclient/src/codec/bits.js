@@ -1,7 +1,7 @@
 // The bit stream of docs/protocol.md: least significant bit first. Numbers go up to 52 bits,
 // so this uses arithmetic where other languages would shift.
 
-import { GridtickError } from "./errors.js";
+import { GridtickError } from "../errors.js";
 
 const MAX_VAR_BITS = 52;
 const MAX_STRING_BYTES = 1024;

@@ -1,8 +1,8 @@
-import { Emitter, reportUncaught } from "./emitter.js";
-import { GridtickError } from "./errors.js";
-import { Game } from "./game.js";
+import { Emitter, reportUncaught } from "../emitter.js";
+import { GridtickError } from "../errors.js";
+import { Game } from "../game/game.js";
 
-/** @import { GameEvents } from "./game.js" */
+/** @import { GameEvents } from "../game/game.js" */
 
 const MAX_EARLY_CHAT = 64;
 
