@@ -3,27 +3,32 @@ package gridmap
 import (
 	"encoding/binary"
 	"errors"
+	"math"
 	"strconv"
 )
 
 // The binary form, with numbers as unsigned LEB128 varints:
 //
-//	byte    version, 1
+//	byte    version: 2 if some cell value has a terrain, otherwise 1
 //	varint  width, height
 //	varint  count of cell values whose flags are not the default; for each: byte cell, byte flags
+//	varint  in version 2, count of cell values with a terrain; for each:
+//	  byte cell, byte NoEntry + 16*NoExit, little-endian float64 cost
 //	runs of equal cells, row after row, until the map is full:
 //	  varint  (length-1)*8 + min(cell, 7)
 //	  byte    cell, only if it is 7 or more
 const (
-	binaryVersion = 1
-	runCellBits   = 3
-	runEscape     = 1<<runCellBits - 1
+	plainVersion   = 1
+	terrainVersion = 2
+	terrainBytes   = 10
+	runCellBits    = 3
+	runEscape      = 1<<runCellBits - 1
 )
 
 var errDamagedBinary = errors.New("binary map is truncated or damaged")
 
-// MarshalBinary returns the compact form that a client needs: size, cells and
-// flags, without the spawn lists and markers.
+// MarshalBinary returns the compact form that a client needs: size, cells,
+// flags and terrain, without the spawn lists and markers.
 func (m *Map) MarshalBinary() ([]byte, error) { return m.AppendBinary(nil) }
 
 // AppendBinary appends the form of [Map.MarshalBinary] to b.
@@ -31,7 +36,11 @@ func (m *Map) AppendBinary(b []byte) ([]byte, error) {
 	if err := checkSize(m.width, m.height); err != nil {
 		return b, err
 	}
-	b = append(b, binaryVersion)
+	if m.terrain == nil {
+		b = append(b, plainVersion)
+	} else {
+		b = append(b, terrainVersion)
+	}
 	b = binary.AppendUvarint(b, uint64(m.width))
 	b = binary.AppendUvarint(b, uint64(m.height))
 	defined := make([]byte, 0, 2*len(m.flags))
@@ -41,6 +50,9 @@ func (m *Map) AppendBinary(b []byte) ([]byte, error) {
 		}
 	}
 	b = append(binary.AppendUvarint(b, uint64(len(defined)/2)), defined...)
+	if m.terrain != nil {
+		b = m.terrain.appendBinary(b)
+	}
 	for rest := m.cells; len(rest) > 0; {
 		c, length := rest[0], 1
 		for length < len(rest) && rest[length] == c {
@@ -55,18 +67,35 @@ func (m *Map) AppendBinary(b []byte) ([]byte, error) {
 	return b, nil
 }
 
+func (table *terrainTable) appendBinary(b []byte) []byte {
+	var defined []byte
+	for c, t := range table {
+		if t != plainGround {
+			defined = append(defined, byte(c), byte(t.NoEntry|t.NoExit<<4))
+			defined = binary.LittleEndian.AppendUint64(defined, math.Float64bits(t.Cost))
+		}
+	}
+	b = binary.AppendUvarint(b, uint64(len(defined)/terrainBytes))
+	return append(b, defined...)
+}
+
 // UnmarshalBinary replaces the map with one from [Map.MarshalBinary].
 // After an error the map is as it was.
 func (m *Map) UnmarshalBinary(data []byte) error {
 	r := byteReader{rest: data}
-	if version := r.byte(); !r.failed && version != binaryVersion {
-		return errors.New("binary map has version " + strconv.Itoa(int(version)) + ", and only version 1 is known")
+	version := r.byte()
+	if !r.failed && version != plainVersion && version != terrainVersion {
+		return errors.New("binary map has version " + strconv.Itoa(int(version)) + ", and only versions 1 and 2 are known")
 	}
 	width, height := r.varint(), r.varint()
 	flags := defaultFlags
 	for n := r.varint(); n > 0 && !r.failed; n-- {
 		c := r.byte()
 		flags[c] = Flags(r.byte())
+	}
+	decoded := &Map{width: width, height: height, flags: flags, sharing: new(sharing)}
+	if version == terrainVersion {
+		readTerrain(&r, decoded)
 	}
 	if r.failed {
 		return errDamagedBinary
@@ -78,10 +107,28 @@ func (m *Map) UnmarshalBinary(data []byte) error {
 	if !readRuns(r, width*height, nil) {
 		return errDamagedBinary
 	}
-	cells := make([]Cell, width*height)
-	readRuns(r, len(cells), cells)
-	m.replace(&Map{width: width, height: height, cells: cells, flags: flags, sharing: new(sharing)})
+	decoded.cells = make([]Cell, width*height)
+	readRuns(r, len(decoded.cells), decoded.cells)
+	m.replace(decoded)
 	return nil
+}
+
+func readTerrain(r *byteReader, m *Map) {
+	count := r.varint()
+	if count > len(plainTerrain) || count*terrainBytes > len(r.rest) {
+		r.failed = true
+		return
+	}
+	for range count {
+		entry := r.rest[:terrainBytes]
+		r.rest = r.rest[terrainBytes:]
+		sides := Sides(entry[1])
+		cost := math.Float64frombits(binary.LittleEndian.Uint64(entry[2:]))
+		err := m.DefineTerrain(Cell(entry[0]), Terrain{Cost: cost, NoEntry: sides & AllSides, NoExit: sides >> 4})
+		if err != nil {
+			r.failed = true
+		}
+	}
 }
 
 // readRuns reports whether r holds exactly count cells, and fills cells unless it is nil.

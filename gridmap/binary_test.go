@@ -27,7 +27,7 @@ func TestDamagedBinaryChangesNothingAndTakesNoMemory(t *testing.T) {
 	good := must(goldenMap().MarshalBinary())
 	bad := [][]byte{
 		append(good[:len(good):len(good)], 0),
-		{2, 1, 1, 0, 0},
+		{3, 1, 1, 0, 0},
 		{1, 0, 1, 0},
 		{1, 1, 1, 0, 8},
 		{1, 0x80, 0x20, 0x80, 0x20, 0, 8},

@@ -19,9 +19,10 @@ type fileContent struct {
 	ZombieSpawns []fileEntry `json:"zombieSpawns"`
 	// What ZP2 has no field for stands under one key, which its readers ignore.
 	Extra struct {
-		Cells   []fileEntry `json:"cells"`
-		Flags   []fileFlags `json:"flags"`
-		Markers []Marker    `json:"markers"`
+		Cells   []fileEntry   `json:"cells"`
+		Flags   []fileFlags   `json:"flags"`
+		Terrain []fileTerrain `json:"terrain"`
+		Markers []Marker      `json:"markers"`
 	} `json:"gridtick"`
 }
 
@@ -35,6 +36,13 @@ type fileEntry struct {
 type fileFlags struct {
 	Cell  wholeNumber `json:"cell"`
 	Flags wholeNumber `json:"flags"`
+}
+
+type fileTerrain struct {
+	Cell    wholeNumber `json:"cell"`
+	Cost    float64     `json:"cost"`
+	NoEntry Sides       `json:"noEntry"`
+	NoExit  Sides       `json:"noExit"`
 }
 
 const defaultWallType = "static"
@@ -122,6 +130,15 @@ func (content *fileContent) fill(m *Map) error {
 		}
 		if err != nil {
 			return fmt.Errorf("gridtick.flags[%d]: %w", i, err)
+		}
+	}
+	for i, e := range content.Extra.Terrain {
+		c, err := e.Cell.within("cell", 0, math.MaxUint8)
+		if err == nil {
+			err = m.DefineTerrain(Cell(c), Terrain{Cost: e.Cost, NoEntry: e.NoEntry, NoExit: e.NoExit})
+		}
+		if err != nil {
+			return fmt.Errorf("gridtick.terrain[%d]: %w", i, err)
 		}
 	}
 	m.markers = content.Extra.Markers

@@ -23,6 +23,7 @@ type Map struct {
 	width, height int
 	cells         []Cell
 	flags         flagTable
+	terrain       *terrainTable // nil while every cell value is plain ground
 	sharing       *sharing
 
 	playerSpawns, zombieSpawns []Point

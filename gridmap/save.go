@@ -15,8 +15,9 @@ type savedFile struct {
 }
 
 type savedExtra struct {
-	Cells   []savedTerrain `json:"cells,omitempty"`
+	Cells   []savedValue   `json:"cells,omitempty"`
 	Flags   []savedFlags   `json:"flags,omitempty"`
+	Terrain []savedTerrain `json:"terrain,omitempty"`
 	Markers []Marker       `json:"markers,omitempty"`
 }
 
@@ -26,7 +27,7 @@ type savedCell struct {
 	Type string `json:"type,omitempty"`
 }
 
-type savedTerrain struct {
+type savedValue struct {
 	X    int  `json:"x"`
 	Y    int  `json:"y"`
 	Cell Cell `json:"cell"`
@@ -35,6 +36,13 @@ type savedTerrain struct {
 type savedFlags struct {
 	Cell  Cell  `json:"cell"`
 	Flags Flags `json:"flags"`
+}
+
+type savedTerrain struct {
+	Cell    Cell    `json:"cell"`
+	Cost    float64 `json:"cost"`
+	NoEntry Sides   `json:"noEntry,omitempty"`
+	NoExit  Sides   `json:"noExit,omitempty"`
 }
 
 // MarshalJSON returns the ZP2 map file. A game's own terrain, flags and markers
@@ -59,7 +67,7 @@ func (m *Map) MarshalJSON() ([]byte, error) {
 		if c == Wall {
 			file.Walls = append(file.Walls, savedCell{X: p.X, Y: p.Y, Type: cmp.Or(m.wallTypes[p], defaultWallType)})
 		} else {
-			extra.Cells = append(extra.Cells, savedTerrain{X: p.X, Y: p.Y, Cell: c})
+			extra.Cells = append(extra.Cells, savedValue{X: p.X, Y: p.Y, Cell: c})
 		}
 	}
 	for c, f := range &m.flags {
@@ -67,7 +75,12 @@ func (m *Map) MarshalJSON() ([]byte, error) {
 			extra.Flags = append(extra.Flags, savedFlags{Cell: Cell(c), Flags: f})
 		}
 	}
-	if len(extra.Cells)+len(extra.Flags)+len(extra.Markers) > 0 {
+	for c, t := range m.terrains() {
+		if t != plainGround {
+			extra.Terrain = append(extra.Terrain, savedTerrain{Cell: Cell(c), Cost: t.Cost, NoEntry: t.NoEntry, NoExit: t.NoExit})
+		}
+	}
+	if len(extra.Cells)+len(extra.Flags)+len(extra.Terrain)+len(extra.Markers) > 0 {
 		file.Extra = &extra
 	}
 	data, err := marshalJSON(&file)
