@@ -65,7 +65,7 @@ func Handler(accept func(Conn, *http.Request), opts *Options) http.Handler {
 		accept:  accept,
 		opts:    o,
 		origins: newOriginPolicy(o.Origins, o.Logger),
-		door:    newDoor(o.MaxConnections, o.MaxPerAddress, o.Logger),
+		counter: newConnCounter(o.MaxConnections, o.MaxPerAddress, o.Logger),
 	}
 }
 
@@ -73,28 +73,28 @@ type handler struct {
 	accept  func(Conn, *http.Request)
 	opts    Options
 	origins originPolicy
-	door    *door
+	counter *connCounter
 }
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	address := clientAddress(r, h.opts.TrustedProxies)
+	address := clientIP(r, h.opts.TrustedProxies)
 	if !h.opts.InsecureAllowAnyOrigin && !h.origins.allows(r) {
-		h.door.logRefusal(ForbiddenOrigin, address, "origin", r.Header.Get("Origin"))
+		h.counter.logRefusal(ForbiddenOrigin, address, "origin", r.Header.Get("Origin"))
 		h.refuse(w, r, http.StatusForbidden, ForbiddenOrigin)
 		return
 	}
-	leave, status := h.door.enter(address)
-	if leave == nil {
+	release, status := h.counter.add(address)
+	if release == nil {
 		h.refuse(w, r, status, TooManyConnections)
 		return
 	}
 	conn, err := upgrade(w, r, &h.opts)
 	if err != nil {
-		leave()
+		release()
 		h.opts.Logger.Debug("websocket handshake failed", "address", address, "error", err)
 		return
 	}
-	conn.onEnd = leave
+	conn.onEnd = release
 	returned := false
 	defer func() {
 		if !returned {
@@ -120,7 +120,10 @@ func headerList(header http.Header, name string) []string {
 	var items []string
 	for _, line := range header.Values(name) {
 		for item := range strings.SplitSeq(line, ",") {
-			items = append(items, strings.TrimSpace(item))
+			item = strings.TrimSpace(item)
+			if item != "" { // HTTP lets a list have empty items, which mean nothing
+				items = append(items, item)
+			}
 		}
 	}
 	return items

@@ -49,7 +49,7 @@ func ServeTCP(listener net.Listener, accept func(Conn, net.Addr), opts *TCPOptio
 	}
 	o.Limits = o.forServer()
 	o.Logger = cmp.Or(o.Logger, slog.Default())
-	door := newDoor(o.MaxConnections, o.MaxPerAddress, o.Logger)
+	counter := newConnCounter(o.MaxConnections, o.MaxPerAddress, o.Logger)
 	for {
 		socket, err := acceptPatiently(listener, o.Logger)
 		if errors.Is(err, net.ErrClosed) {
@@ -58,8 +58,8 @@ func ServeTCP(listener net.Listener, accept func(Conn, net.Addr), opts *TCPOptio
 			return err
 		}
 		peer := socket.RemoteAddr()
-		leave, _ := door.enter(parseAddress(peer.String()))
-		if leave == nil {
+		release, _ := counter.add(parseIP(peer.String()))
+		if release == nil {
 			_ = beneathTLS(socket).Close()
 			continue
 		}
@@ -67,11 +67,11 @@ func ServeTCP(listener net.Listener, accept func(Conn, net.Addr), opts *TCPOptio
 			if err := finishHandshake(socket, o.HandshakeTimeout); err != nil {
 				o.Logger.Debug("TLS handshake failed", "address", peer, "error", err)
 				_ = beneathTLS(socket).Close()
-				leave()
+				release()
 				return
 			}
 			conn := newTCPStream(socket, &o)
-			conn.onEnd = leave
+			conn.onEnd = release
 			accept(conn, peer)
 		}()
 	}
