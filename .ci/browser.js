@@ -31,26 +31,23 @@ let browser;
 
 after(async () => (await browser)?.close());
 
-/** Builds examples/NAME, once per test file, and returns the program's path. */
-export function buildExample(name) {
-  if (!builds.has(name)) {
-    const program = join(root, ".ci", "bin", `example-${name.replaceAll("/", "-")}`);
-    const build = promisify(execFile)("go", ["build", "-o", program, `./examples/${name}`], { cwd: root });
-    builds.set(
-      name,
-      build.then(() => program),
-    );
+/** Builds examples/NAME, once per test file, and returns the program's path. `source` is a checkout's root. */
+export function buildExample(name, source = root) {
+  const program = join(source, ".ci", "bin", `example-${name.replaceAll("/", "-")}`);
+  if (!builds.has(program)) {
+    const build = promisify(execFile)("go", ["build", "-o", program, `./examples/${name}`], { cwd: source });
+    builds.set(program, build);
   }
-  return builds.get(name);
+  return builds.get(program).then(() => program);
 }
 
 /**
  * Starts examples/NAME with `-addr 127.0.0.1:0` (unless args has -addr) and waits until it prints a URL.
  * Returns {url, port, pid, output(), stop(signal)}. url has no trailing slash; stop resolves to the exit code.
  */
-export async function startExample(t, name, args = [], { cwd = root, env = {} } = {}) {
+export async function startExample(t, name, args = [], { source = root, cwd = source, env = {} } = {}) {
   const address = args.includes("-addr") ? [] : ["-addr", "127.0.0.1:0"];
-  const child = spawn(await buildExample(name), [...address, ...args], {
+  const child = spawn(await buildExample(name, source), [...address, ...args], {
     cwd,
     env: { ...process.env, ...env },
     stdio: ["ignore", "pipe", "pipe"],
@@ -129,6 +126,8 @@ export async function screenshot(page, name, options = {}) {
 function launch() {
   return chromium.launch({
     executablePath: findChromium(),
+    // People's browsers have the cache on, and a page that waits in it is not closed.
+    ignoreDefaultArgs: ["--disable-back-forward-cache"],
     args: [
       "--use-angle=swiftshader",
       "--enable-unsafe-swiftshader",

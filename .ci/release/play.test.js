@@ -1,0 +1,145 @@
+// Each version's clients against the other version's server. Run it with .ci/release-check.
+
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import test from "node:test";
+import { promisify } from "node:util";
+import { buildExample, openPage, root, startExample, startProxy } from "../browser.js";
+
+const run = promisify(execFile);
+const release = { name: "released", source: process.env.RELEASE_ROOT };
+const current = { name: "current", source: root };
+
+const startZP2 = (t, { source }) => startExample(t, "zp2", ["-three", "off"], { source });
+
+for (const [clients, server] of [
+  [release, current],
+  [current, release],
+]) {
+  test(`the ${clients.name} Go bots play on the ${server.name} server`, async (t) => {
+    const { port } = await startZP2(t, server);
+    const load = await buildExample("zp2/load", clients.source);
+    const flags = ["-url", `ws://127.0.0.1:${port}/`, "-rooms", "2", "-players", "3", "-for", "2s", "-json"];
+    const report = JSON.parse((await run(load, flags)).stdout);
+    assert.deepEqual([report.players, report.in_view, report.corrections, report.errors], [6, 3, 0, 0]);
+    assert.ok(report.ack_ms_p50 > 0, "inputs were acknowledged");
+  });
+
+  test(`the ${clients.name} browser library plays on the ${server.name} server`, async (t) => {
+    const library = await startZP2(t, clients);
+    const link = await startProxy(t, (await startZP2(t, server)).port);
+    const page = await openPage(t, `${library.url}/gridtick/index.js`);
+    await page.exposeFunction("cutLink", link.cut);
+    assert.deepEqual(await page.evaluate(playAGame, `ws://127.0.0.1:${link.port}/`), {
+      listedHost: "Ann",
+      refusal: "not_ready",
+      chat: ["Bob: hello"],
+      corrections: 0,
+      keptEntity: true,
+      leftFor: "kicked",
+    });
+  });
+}
+
+/** Runs in the page: two players meet, walk, lose their links, walk on, and part. */
+async function playAGame(url) {
+  const { connect, move } = await import("/gridtick/index.js");
+  const once = (emitter, name) => new Promise((resolve) => emitter.on(name, resolve));
+  async function until(condition) {
+    const deadline = performance.now() + 60_000;
+    while (!condition()) {
+      if (performance.now() > deadline) throw new Error(`still waiting for ${condition}`);
+      await new Promise((resolve) => setTimeout(resolve, 10));
+    }
+  }
+
+  const ann = await connect(url, { storage: null });
+  const bob = await connect(url, { storage: null });
+  const room = await ann.create({ name: "Ann" });
+  const [listed] = await bob.list();
+  const guest = await bob.join(listed.roomId, { name: "Bob" });
+  const chat = [];
+  room.on("chat", ({ name, text }) => chat.push(`${name}: ${text}`));
+  await guest.chat("hello");
+  const refusal = await room.start().catch((error) => error.code);
+
+  let dx = 0;
+  room.predict({
+    input: () => ({ dx, dy: dx }),
+    step(c, player, input) {
+      [player.x, player.y] = move(c.world, c.constants, player.x, player.y, input.dx, input.dy, c.dt);
+      player.angle = Math.atan2(input.aimX - player.x, input.aimY - player.y);
+    },
+  });
+  setInterval(() => {
+    room.update();
+    guest.update();
+  }, 10);
+  async function walk(direction) {
+    const from = room.me.state.x;
+    dx = direction;
+    await until(() => Math.abs(room.me.state.x - from) > 0.5);
+    dx = 0;
+    const stopped = room.tick;
+    await until(() => room.tick > stopped + 15 && guest.entity(room.me.id)?.state.x === room.me.state.x);
+  }
+
+  await Promise.all([room.ready(true), guest.ready(true)]);
+  await room.start();
+  await until(() => room.me && guest.me);
+  await walk(1);
+
+  const before = room.me;
+  let corrections = room.stats.corrections;
+  await globalThis.cutLink();
+  await until(() => room.me && room.me !== before && guest.playing);
+  await walk(-1);
+  corrections += room.stats.corrections;
+
+  const left = once(guest, "left");
+  await room.kick(guest.playerId);
+  const keptEntity = room.me.id === before.id;
+  return { listedHost: listed.hostName, refusal, chat, corrections, keptEntity, leftFor: await left };
+}
+
+test("every module that the release served is still served, with its public exports", async (t) => {
+  const modules = readdirSync(join(release.source, "room/webclient/src"));
+  const exportsOf = async (version) => {
+    const { url } = await startZP2(t, version);
+    const page = await openPage(t, `${url}/gridtick/index.js`);
+    return page.evaluate(async (names) => {
+      await Promise.all(names.map((name) => import(`/gridtick/${name}`)));
+      const library = await import("/gridtick/index.js");
+      const members = ([name, value]) => [
+        name,
+        ...Object.getOwnPropertyNames(value.prototype ?? {}).map((member) => `${name}.${member}`),
+      ];
+      return Object.entries(library).flatMap(members);
+    }, modules);
+  };
+  const promised = await exportsOf(release);
+  const kept = await exportsOf(current);
+  assert.ok(promised.includes("Room.chat"));
+  assert.deepEqual(
+    promised.filter((name) => !kept.includes(name)),
+    [],
+  );
+});
+
+test("the examples still take every flag that they took in the release", async () => {
+  const flagsOf = async (name, { source }) => {
+    const help = await run(await buildExample(name, source), ["-h"]).catch((failure) => failure);
+    return `${help.stdout}${help.stderr}`.match(/^ {2}-[\w-]+/gm);
+  };
+  for (const name of ["zp2", "zp2/load", "horde", "squares", "relay", "mmo"]) {
+    const promised = await flagsOf(name, release);
+    const kept = await flagsOf(name, current);
+    assert.deepEqual(
+      promised.filter((flag) => !kept.includes(flag)),
+      [],
+      name,
+    );
+  }
+});
