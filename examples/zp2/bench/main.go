@@ -1,91 +1,24 @@
-//go:build linux
-
-// Bench measures examples/zp2 against the same game on Colyseus, and at scale.
+// Bench measures examples/zp2 against the same game on Colyseus, against bare
+// sockets, and at scale.
 //
 //	go run ./examples/zp2/bench [flags] [workload...]
 //
 // The workloads are a, b, paths, rooms, world, crowd and idle, which all run by
-// default, and soak. Run it from the repository's root, on an otherwise idle
-// Linux machine with two cores or more and taskset. Colyseus needs Node 22 and
-// npm. docs/performance.md has the method and the results.
+// default, and quick and soak. Run it from the repository's root, on an otherwise
+// idle Linux machine with two cores or more and taskset. Colyseus needs Node 22
+// and npm. docs/performance.md has the method and the results.
 package main
 
 import (
-	"context"
-	"flag"
-	"fmt"
-	"os"
-	"os/signal"
-	"slices"
-	"syscall"
-	"time"
+	"github.com/gridtick/gridtick/examples/internal/bench"
+	"github.com/gridtick/gridtick/examples/zp2/internal/bots"
+	"github.com/gridtick/gridtick/examples/zp2/internal/game"
+	"github.com/gridtick/gridtick/gridmap"
+	"github.com/gridtick/gridtick/room"
 )
 
-type bench struct {
-	runs            int
-	warmUp, measure time.Duration
-	soakFor         time.Duration
-	node            string
-	peerDir         string // where Colyseus is installed; "" until it is needed
-	dir             string // binaries and maps
-	cores           [2]string
-	chart           chart
-}
+func main() { bench.Main(bench.Game{Bots: bots.Game, Kind: kind}) }
 
-var workloads = map[string]func(*bench, context.Context) error{
-	"a": (*bench).smallRooms, "b": (*bench).largeRoom, "paths": (*bench).paths, "rooms": (*bench).manyRooms,
-	"world": (*bench).world, "crowd": (*bench).crowd, "idle": (*bench).idle, "soak": (*bench).soak,
-}
-
-func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(ctx)
-	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "bench:", err)
-		os.Exit(1)
-	}
-}
-
-func run(ctx context.Context) error {
-	b := &bench{}
-	flag.IntVar(&b.runs, "runs", 3, "how often to repeat each measurement")
-	flag.DurationVar(&b.warmUp, "warm-up", 8*time.Second, "how long Colyseus plays before it is measured; Go gets a quarter")
-	flag.DurationVar(&b.measure, "for", 10*time.Second, "how long each measurement is")
-	flag.DurationVar(&b.soakFor, "soak-for", 10*time.Minute, "how long the soak is")
-	flag.StringVar(&b.node, "node", "node", "Node 22 or later")
-	chartFile := flag.String("chart", "", "write the CPU figures to this SVG `file`")
-	role := flag.String("as", "", "for the benchmark's own child processes")
-	flag.Parse()
-	if *role != "" {
-		return runChild(ctx, *role, flag.Args())
-	}
-
-	names := flag.Args()
-	if len(names) == 0 {
-		names = []string{"a", "b", "paths", "rooms", "world", "crowd", "idle"}
-	}
-	if i := slices.IndexFunc(names, func(name string) bool { return workloads[name] == nil }); i >= 0 {
-		return fmt.Errorf("there is no workload %q", names[i])
-	}
-	if b.runs < 1 || b.measure < time.Second {
-		return fmt.Errorf("it takes at least one run of a second, not %d of %v", b.runs, b.measure)
-	}
-	var err error
-	if b.dir, err = os.MkdirTemp("", "zp2-bench"); err != nil {
-		return err
-	}
-	defer os.RemoveAll(b.dir)
-	if err := b.prepare(ctx); err != nil {
-		return err
-	}
-	for _, name := range names {
-		if err := workloads[name](b, ctx); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-	}
-	if *chartFile != "" {
-		return os.WriteFile(*chartFile, b.chart.svg(), 0o644)
-	}
-	return nil
+func kind(level *gridmap.Map, players int, view float64) room.Kind {
+	return game.Kind(game.Options{Map: level, MaxPlayers: players, View: view})
 }

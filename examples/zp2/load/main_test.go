@@ -10,6 +10,8 @@ import (
 	json "github.com/goccy/go-json"
 	"go.uber.org/goleak"
 
+	"github.com/gridtick/gridtick/examples/internal/load"
+	"github.com/gridtick/gridtick/examples/zp2/internal/bots"
 	"github.com/gridtick/gridtick/examples/zp2/internal/game"
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/lobby"
@@ -40,7 +42,7 @@ func loadUntil(t *testing.T, done func(room.Stats) bool, args ...string) (result
 		cancel()
 	}()
 	var out, progress strings.Builder
-	err = run(ctx, append(args, "-json", "-url", url), &out, &progress)
+	err = load.Command(ctx, bots.Game, append(args, "-json", "-url", url), &out, &progress)
 	if bad := json.Unmarshal([]byte(out.String()), &result); bad != nil {
 		t.Fatalf("stdout is %q: %v", out.String(), err)
 	}

@@ -5,7 +5,6 @@ package bots
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 	"net/http/httptest"
 	"runtime"
 	"testing"
@@ -13,12 +12,44 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/gridtick/gridtick/examples/internal/load"
 	"github.com/gridtick/gridtick/examples/zp2/internal/game"
 	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/room/client"
 	"github.com/gridtick/gridtick/room/lobby"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+type player struct {
+	*client.Client
+	load.Walker
+}
+
+func must(t *testing.T, err error) {
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func startGame(t *testing.T, url string, count int) []player {
+	var players []player
+	for i := range count {
+		c, err := client.Dial(t.Context(), url, nil)
+		must(t, err)
+		t.Cleanup(c.Close)
+		must(t, Game.Predict(c))
+		if i == 0 {
+			must(t, c.Create(client.Request{Name: "host"}).Wait(t.Context()))
+		} else {
+			must(t, c.Join(players[0].Room().ID, "guest").Wait(t.Context()))
+		}
+		must(t, c.Ready(true).Wait(t.Context()))
+		players = append(players, player{c, Game.NewWalker(uint64(i))})
+	}
+	must(t, players[0].Start().Wait(t.Context()))
+	return players
+}
 
 // The whole process is counted: ZP2's server and four predicting clients, on
 // real sockets. Anything that a tick allocates shows in every window, while
@@ -29,27 +60,24 @@ func TestASteadyTickOnRealSocketsAllocatesNothing(t *testing.T) {
 	kind := game.Kind(game.Options{})
 	kind.TickRate = 250
 	rooms := room.NewManager(nil, kind)
-	defer func() { _ = rooms.Shutdown(context.Background()) }()
+	t.Cleanup(func() { _ = rooms.Shutdown(context.Background()) })
 	server := httptest.NewServer(lobby.Handler(rooms, nil))
-	defer server.Close()
-	p, err := gather(t.Context(), &Options{URL: server.URL, Players: 4}, 1)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer p.leave()
-	d := &driver{options: &Options{}, random: rand.New(rand.NewPCG(1, 1)), tally: &tally{}}
+	t.Cleanup(server.Close)
+	players := startGame(t, server.URL, 4)
 
 	fewest := uint64(math.MaxUint64)
 	var before, after runtime.MemStats
 	for window := 0; window < windows && fewest > 0; window++ {
-		d.tally.restart()
+		snapshots, inputs := 0, 0
 		runtime.ReadMemStats(&before)
-		for d.tally.snapshots < 4*windowTicks || d.tally.inputs < 4*windowTicks {
+		for snapshots < 4*windowTicks || inputs < 4*windowTicks {
 			time.Sleep(time.Millisecond)
-			for _, b := range p.bots {
-				if d.act(b); b.Err() != nil {
-					t.Fatal(b.Err())
-				}
+			for _, p := range players {
+				earlier := p.Game().Stats()
+				must(t, p.Steer(p.Game()))
+				must(t, p.Update())
+				snapshots += p.Game().Stats().Snapshots - earlier.Snapshots
+				inputs += p.Game().Stats().Inputs - earlier.Inputs
 			}
 		}
 		runtime.ReadMemStats(&after)

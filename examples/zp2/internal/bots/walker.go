@@ -5,32 +5,38 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/gridtick/gridtick/examples/internal/load"
 	"github.com/gridtick/gridtick/examples/zp2/internal/game"
 	"github.com/gridtick/gridtick/netcode"
+	"github.com/gridtick/gridtick/room/client"
 )
 
-// Walker is a bot's mind. It always moves, picks one of eight directions about
+// Game tells package load how to play ZP2.
+var Game = load.Game{Predict: predict, NewWalker: newWalker}
+
+func predict(c *client.Client) error { return client.Predict(c, game.Step) }
+
+// walker is a bot's mind. It always moves, picks one of eight directions about
 // every half second, and circles its aim round itself.
-type Walker struct {
+type walker struct {
 	random    *rand.Rand
 	input     game.Input
 	stepsLeft int
 	aim       float64
 }
 
-// NewWalker returns a walker whose choices follow from the seed.
-func NewWalker(seed uint64) *Walker {
+func newWalker(seed uint64) load.Walker {
 	random := rand.New(rand.NewPCG(seed, 0))
-	return &Walker{random: random, aim: random.Float64() * 2 * math.Pi}
+	return &walker{random: random, aim: random.Float64() * 2 * math.Pi}
 }
 
-// Steer sets the input for the next step. Call it once a tick.
-func (w *Walker) Steer(c *netcode.Client) error {
+func (w *walker) Steer(c *netcode.Client) error {
 	self := c.Me()
 	if self == nil {
 		return nil
 	}
-	if w.stepsLeft--; w.stepsLeft <= 0 {
+	w.stepsLeft--
+	if w.stepsLeft <= 0 {
 		w.stepsLeft = 10 + w.random.IntN(11)
 		w.input.DY, w.input.DX = math.Sincos(float64(w.random.IntN(8)) * math.Pi / 4)
 	}

@@ -1,4 +1,4 @@
-package bots
+package load
 
 import (
 	"context"
@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/gridtick/gridtick/examples/zp2/internal/game"
 	"github.com/gridtick/gridtick/netcode"
 	"github.com/gridtick/gridtick/room/client"
 	"github.com/gridtick/gridtick/transport"
@@ -20,7 +19,7 @@ type party struct {
 
 type bot struct {
 	*client.Client
-	walker *Walker
+	walker Walker
 	conn   transport.Conn // the latest; read it only while Connected
 	slot   int            // the part of the tick in which it acts
 	tally  *tally         // nil until a driver has the bot
@@ -68,7 +67,7 @@ func gather(ctx context.Context, o *Options, seed uint64) (_ *party, err error) 
 }
 
 func connect(ctx context.Context, o *Options, random *rand.Rand) (*bot, error) {
-	b := &bot{walker: NewWalker(random.Uint64()), slot: random.IntN(slots)}
+	b := &bot{walker: o.Game.NewWalker(random.Uint64()), slot: random.IntN(slots)}
 	options := &client.Options{
 		Dial: func(ctx context.Context, url string, dial *transport.DialOptions) (_ transport.Conn, err error) {
 			dial.HTTPClient = o.HTTPClient
@@ -87,7 +86,7 @@ func connect(ctx context.Context, o *Options, random *rand.Rand) (*bot, error) {
 	if b.Client, err = client.Dial(ctx, o.URL, options); err != nil {
 		return nil, err
 	}
-	if err := client.Predict(b.Client, game.Step); err != nil {
+	if err := o.Game.Predict(b.Client); err != nil {
 		b.Close()
 		return nil, err
 	}

@@ -1,6 +1,6 @@
 //go:build linux
 
-package main
+package bench
 
 import (
 	"context"
@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gridtick/gridtick/examples/zp2/internal/bots"
+	"github.com/gridtick/gridtick/examples/internal/load"
 )
 
 // emptying covers the resume window of the bots that vanish at the end.
@@ -53,13 +53,13 @@ func (b *bench) churn(ctx context.Context, s *server, length time.Duration) erro
 	if length == 0 {
 		return nil
 	}
-	load, err := start(ctx, b.cores[1], b.loadCommand(100, 4, "-churn", "10s")(s.url, 0, length)...)
+	bots, err := start(ctx, b.cores[1], b.loadCommand(100, 4, "-churn", "10s")(s.url, 0, length)...)
 	if err != nil {
 		return err
 	}
-	<-load.done
-	var report bots.Report
-	if err := load.result(&report); err != nil {
+	<-bots.done
+	var report load.Report
+	if err := bots.result(&report); err != nil {
 		return err
 	}
 	if report.Errors > 0 {

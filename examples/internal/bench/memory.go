@@ -1,6 +1,6 @@
 //go:build linux
 
-package main
+package bench
 
 import (
 	"errors"
@@ -8,8 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gridtick/gridtick/examples/zp2/internal/bots"
-	"github.com/gridtick/gridtick/examples/zp2/internal/game"
+	"github.com/gridtick/gridtick/examples/internal/load"
 	"github.com/gridtick/gridtick/gridmap"
 	"github.com/gridtick/gridtick/netcode"
 	"github.com/gridtick/gridtick/room"
@@ -29,6 +28,7 @@ const (
 // memoryWorld is ZP2's rooms and their bots in one process, on in-memory
 // connections. A side of 0 is the default map with no view limit.
 type memoryWorld struct {
+	game                 Game
 	rooms, players, side int
 
 	manager *room.Manager
@@ -40,7 +40,7 @@ type memoryWorld struct {
 type memoryBot struct {
 	conn   transport.Conn
 	game   *netcode.Client
-	walker *bots.Walker
+	walker load.Walker
 	sent   [][]byte // in this tick
 }
 
@@ -82,18 +82,17 @@ func (w *memoryWorld) play(warmUp, length time.Duration) (sample, error) {
 }
 
 func (w *memoryWorld) fill() error {
-	options := game.Options{MaxPlayers: w.players}
+	kind := w.game.Kind(nil, w.players, 0)
 	if w.side > 0 {
-		options.Map, options.View = gridmap.MustRows(worldRows(w.side, w.players)...), viewRadius
+		kind = w.game.Kind(gridmap.MustRows(worldRows(w.side, w.players)...), w.players, viewRadius)
 	}
-	kind := game.Kind(options)
 	kind.AutoStart, kind.MinPlayers = true, w.players
 	w.manager, w.began = room.NewManager(nil, kind), time.Now()
 	for range w.rooms {
 		r, err := w.manager.Create(room.Request{})
 		for i := 0; i < w.players && err == nil; i++ {
 			server, conn := transport.Pipe(&transport.PipeOptions{Protocol: lobby.Protocol})
-			w.bots = append(w.bots, newMemoryBot(conn, uint64(len(w.bots))))
+			w.bots = append(w.bots, newMemoryBot(conn, w.game.Bots.NewWalker(uint64(len(w.bots)))))
 			err = w.manager.Join(server, room.Request{Room: r.ID()})
 		}
 		if err != nil {
@@ -123,8 +122,8 @@ func (w *memoryWorld) drive(length time.Duration) error {
 	return nil
 }
 
-func newMemoryBot(conn transport.Conn, seed uint64) *memoryBot {
-	b := &memoryBot{conn: conn, walker: bots.NewWalker(seed)}
+func newMemoryBot(conn transport.Conn, walker load.Walker) *memoryBot {
+	b := &memoryBot{conn: conn, walker: walker}
 	b.game = netcode.NewClient(&netcode.ClientOptions{Send: func(message []byte) {
 		b.sent = append(b.sent, slices.Clone(message))
 		_ = conn.Send(transport.Message{Data: message}) // Flush reports an end

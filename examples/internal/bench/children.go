@@ -1,6 +1,6 @@
 //go:build linux
 
-package main
+package bench
 
 import (
 	"context"
@@ -13,39 +13,48 @@ import (
 
 	json "github.com/goccy/go-json"
 
-	"github.com/gridtick/gridtick/examples/zp2/internal/bots"
-	"github.com/gridtick/gridtick/examples/zp2/internal/game"
+	"github.com/gridtick/gridtick/examples/internal/load"
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/lobby"
 	"github.com/gridtick/gridtick/transport"
 )
 
 // runChild plays the parts that zp2 and load have no flag for.
-func runChild(ctx context.Context, role string, args []string) error {
+func runChild(ctx context.Context, game Game, role string, args []string) error {
 	line := strings.Join(args, " ")
 	var result any
 	switch role {
 	case "portable-server", "tls-server":
-		serveVariant(ctx, role == "tls-server")
+		serveVariant(ctx, game, role == "tls-server")
 		return nil
 	case "tls-bots":
-		o := bots.Options{Ready: func() { fmt.Println("READY") }, Progress: func(bots.Report) {}}
+		o := load.Options{Game: game.Bots, Ready: func() { fmt.Println("READY") }, Progress: func(load.Report) {}}
 		_, err := fmt.Sscan(line, &o.URL, &o.Rooms, &o.Players, &o.WarmUp, &o.For)
 		if err != nil {
 			return err
 		}
 		o.HTTPClient = trustingClient()
-		if result, err = bots.Run(ctx, o); err != nil {
+		if result, err = load.Run(ctx, o); err != nil {
 			return err
 		}
 	case "memory":
-		var w memoryWorld
+		w := memoryWorld{game: game}
 		var warmUp, length time.Duration
 		_, err := fmt.Sscan(line, &w.rooms, &w.players, &w.side, &warmUp, &length)
 		if err != nil {
 			return err
 		}
 		if result, err = w.play(warmUp, length); err != nil {
+			return err
+		}
+	case "floor":
+		var f floor
+		_, err := fmt.Sscan(line, &f.serverCore, &f.botsCore, &f.rooms, &f.players, &f.length)
+		if err != nil {
+			return err
+		}
+		result, err = f.measure()
+		if err != nil {
 			return err
 		}
 	default:
@@ -55,8 +64,8 @@ func runChild(ctx context.Context, role string, args []string) error {
 }
 
 // serveVariant serves ZP2's game over TLS, or on the portable path.
-func serveVariant(ctx context.Context, overTLS bool) {
-	rooms := room.NewManager(nil, game.Kind(game.Options{}))
+func serveVariant(ctx context.Context, game Game, overTLS bool) {
+	rooms := room.NewManager(nil, game.Kind(nil, 0, 0))
 	server := httptest.NewUnstartedServer(lobby.Handler(rooms, &lobby.Options{Transport: transport.Options{Portable: !overTLS}}))
 	if overTLS {
 		server.Listener = transport.WrapListener(server.Listener)

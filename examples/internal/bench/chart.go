@@ -1,6 +1,6 @@
 //go:build linux
 
-package main
+package bench
 
 import (
 	"bytes"
@@ -38,7 +38,7 @@ func (c *chart) svg() []byte {
 		for _, s := range group {
 			y += line
 			length, colour := longestBar*s.median(cpu)/most, "#1f77b4"
-			if s.name == "Colyseus" {
+			if s.name == "Colyseus" || s.name == "floor" {
 				colour = "#999"
 			}
 			text(24, "normal", s.name)

@@ -1,4 +1,4 @@
-package bots
+package load
 
 import (
 	"context"
@@ -20,7 +20,8 @@ const (
 
 // Options describe a load.
 type Options struct {
-	URL string
+	Game Game
+	URL  string
 	// Rooms of Players each.
 	Rooms, Players int
 	// Once all are playing, the run is WarmUp, which is not measured, and then For.

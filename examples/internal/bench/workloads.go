@@ -1,6 +1,6 @@
 //go:build linux
 
-package main
+package bench
 
 import (
 	"context"
@@ -25,8 +25,16 @@ func (b *bench) onSockets(ctx context.Context, name string, c contest) entrant {
 }
 
 func (b *bench) inMemory(ctx context.Context, name string, rooms, players, side int) entrant {
+	return b.inChild(ctx, name, child("memory", rooms, players, side, int64(b.warmUp/4), int64(b.measure)))
+}
+
+func (b *bench) floor(ctx context.Context, rooms, players int) entrant {
+	return b.inChild(ctx, "floor", child("floor", b.cores[0], b.cores[1], rooms, players, int64(b.measure)))
+}
+
+// inChild is an entrant that has both cores, and measures itself.
+func (b *bench) inChild(ctx context.Context, name string, words []string) entrant {
 	return entrant{name, func() (result sample, err error) {
-		words := child("memory", rooms, players, side, int64(b.warmUp/4), int64(b.measure))
 		p, err := start(ctx, b.cores[0]+","+b.cores[1], words...)
 		if err != nil {
 			return result, err
@@ -56,25 +64,42 @@ func (b *bench) compare(title string, entrants ...entrant) ([]series, error) {
 	return results, nil
 }
 
-func (b *bench) againstColyseus(ctx context.Context, title string, rooms, players int, flags ...string) (ours, peer series, err error) {
+// againstColyseus returns gridtick's results, then Colyseus', and then those of the others.
+func (b *bench) againstColyseus(ctx context.Context, title string, rooms, players int, flags []string, others ...entrant) ([]series, error) {
 	colyseus, err := b.colyseus(ctx, rooms, players)
 	if err != nil {
-		return ours, peer, err
+		return nil, err
 	}
-	results, err := b.compare(title,
-		b.onSockets(ctx, "gridtick", b.zp2(rooms, players, flags...)), b.onSockets(ctx, "Colyseus", colyseus))
-	if err != nil {
-		return ours, peer, err
-	}
+	entrants := []entrant{b.onSockets(ctx, "gridtick", b.zp2(rooms, players, flags...)), b.onSockets(ctx, "Colyseus", colyseus)}
+	results, err := b.compare(title, append(entrants, others...)...)
 	b.chart.add(title, results)
-	return results[0], results[1], nil
+	return results, err
 }
 
-func (b *bench) smallRooms(ctx context.Context) error {
-	ours, peer, err := b.againstColyseus(ctx, "A: 100 rooms of 4", 100, 4)
+// quick is for those who tune the server: A against the floor alone, and a profile.
+func (b *bench) quick(ctx context.Context) error {
+	profiled := b.watchedZP2(100, 4)
+	profiled.profile = b.profile
+	results, err := b.compare("100 rooms of 4", b.onSockets(ctx, "gridtick", profiled), b.floor(ctx, 100, 4))
 	if err != nil {
 		return err
 	}
+	againstFloor(results[0], results[1])
+	fmt.Printf("- the server's profile: go tool pprof -top %s\n", b.profile)
+	return nil
+}
+
+func againstFloor(ours, floor series) {
+	atMost("our CPU over the floor", ours.median(cpu)/floor.median(cpu), 1.6)
+}
+
+func (b *bench) smallRooms(ctx context.Context) error {
+	results, err := b.againstColyseus(ctx, "A: 100 rooms of 4", 100, 4, nil, b.floor(ctx, 100, 4))
+	if err != nil {
+		return err
+	}
+	ours, peer := results[0], results[1]
+	againstFloor(ours, results[2])
 	atLeast("Colyseus' CPU over ours", peer.median(cpu)/ours.median(cpu), 2.5)
 	atLeast("Colyseus' memory over ours", peer.median(memory)/ours.median(memory), 6)
 	atMost("median acknowledgement, ms", ours.median(ackP50), tickMilliseconds)
@@ -87,9 +112,10 @@ func (b *bench) largeRoom(ctx context.Context) error {
 	if err := os.WriteFile(file, []byte(strings.Join(worldRows(256, 300), "\n")), 0o644); err != nil {
 		return err
 	}
-	ours, peer, err := b.againstColyseus(ctx, "B: one room of 300", 1, 300, "-map", file, "-max-players", "300", "-view", "16")
+	flags := []string{"-map", file, "-max-players", "300", "-view", "16"}
+	results, err := b.againstColyseus(ctx, "B: one room of 300", 1, 300, flags)
 	if err == nil {
-		atLeast("Colyseus' CPU over ours", peer.median(cpu)/ours.median(cpu), 3)
+		atLeast("Colyseus' CPU over ours", results[1].median(cpu)/results[0].median(cpu), 3)
 	}
 	return err
 }

@@ -1,6 +1,6 @@
 //go:build linux
 
-package main
+package bench
 
 import (
 	"context"
@@ -15,12 +15,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gridtick/gridtick/examples/zp2/internal/bots"
+	"github.com/gridtick/gridtick/examples/internal/load"
 )
 
 // sample is one measurement of one server.
 type sample struct {
-	bots.Report
+	load.Report
 	CPU      float64 // µs per player and tick
 	Core     float64 // per cent of one
 	Memory   float64 // KiB per player
@@ -33,6 +33,8 @@ type contest struct {
 	server []string
 	bots   func(url string, warmUp, length time.Duration) []string
 	warmUp time.Duration
+	// profile is a file for a CPU profile, or "". It is taken after the measurement, which it would disturb.
+	profile string
 }
 
 func (b *bench) loadCommand(rooms, players int, flags ...string) func(string, time.Duration, time.Duration) []string {
@@ -47,7 +49,7 @@ func (b *bench) loadCommand(rooms, players int, flags ...string) func(string, ti
 // zp2 is the real server with its default limits.
 func (b *bench) zp2(rooms, players int, flags ...string) contest {
 	server := []string{filepath.Join(b.dir, "zp2"), "-addr", "127.0.0.1:0", "-three", "off"}
-	return contest{append(server, flags...), b.loadCommand(rooms, players), b.warmUp / 4}
+	return contest{server: append(server, flags...), bots: b.loadCommand(rooms, players), warmUp: b.warmUp / 4}
 }
 
 // watchedZP2 also serves metrics. Reading them takes memory, so a comparison does without.
@@ -108,12 +110,16 @@ func (b *bench) play(ctx context.Context, c contest) (result sample, err error) 
 		return result, err
 	}
 	// The bots go on a little longer, so that their leaving is not measured.
-	load, err := start(ctx, b.cores[1], c.bots(s.url, c.warmUp, b.measure+500*time.Millisecond)...)
+	length := b.measure + 500*time.Millisecond
+	if c.profile != "" {
+		length += profileSeconds * time.Second
+	}
+	bots, err := start(ctx, b.cores[1], c.bots(s.url, c.warmUp, length)...)
 	if err != nil {
 		return result, err
 	}
-	defer load.stop()
-	if _, err := load.await("^READY$"); err != nil {
+	defer bots.stop()
+	if _, err := bots.await("^READY$"); err != nil {
 		return result, err
 	}
 
@@ -128,7 +134,12 @@ func (b *bench) play(ctx context.Context, c contest) (result sample, err error) 
 			return result, err
 		}
 	}
-	if err := load.result(&result.Report); err != nil {
+	if c.profile != "" {
+		if err := s.saveProfile(c.profile); err != nil {
+			return result, err
+		}
+	}
+	if err := bots.result(&result.Report); err != nil {
 		return result, err
 	}
 	if result.Errors > 0 {
@@ -157,6 +168,16 @@ func (s *server) metrics() (map[string]float64, error) {
 		}
 	}
 	return values, err
+}
+
+const profileSeconds = 6
+
+func (s *server) saveProfile(file string) error {
+	profile, err := s.get(fmt.Sprint("/debug/pprof/profile?seconds=", profileSeconds))
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(file, []byte(profile), 0o644)
 }
 
 func (s *server) get(path string) (string, error) {
