@@ -156,6 +156,12 @@ linters:
           files: [$all, "!${base-path}/gridmap/tiled/**"]
           deny:
             - { pkg: github.com/klauspost/compress, desc: only gridmap/tiled needs zstd }
+        drivers:
+          list-mode: lax
+          files: [$all, "!$test", "!${base-path}/examples/town/**"]
+          deny:
+            - { pkg: modernc.org/sqlite, desc: &driver a program chooses its own database driver }
+            - { pkg: github.com/jackc, desc: *driver }
         heavy-packages:
           list-mode: lax
           files:
