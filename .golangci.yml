@@ -156,6 +156,11 @@ linters:
           files: [$all, "!${base-path}/gridmap/tiled/**"]
           deny:
             - { pkg: github.com/klauspost/compress, desc: only gridmap/tiled needs zstd }
+        jwt:
+          list-mode: lax
+          files: [$all, "!${base-path}/room/account/**"]
+          deny:
+            - { pkg: github.com/golang-jwt, desc: only room/account needs JWT }
         drivers:
           list-mode: lax
           files: [$all, "!$test", "!${base-path}/examples/town/**"]
