@@ -49,7 +49,6 @@ func TestTheFloorReadsAndWritesEachSocketOnceATick(t *testing.T) {
 	}
 	for i := range bots {
 		unix.Close(server[i])
-		_ = unix.SetNonblock(bots[i], false)
 		socket := os.NewFile(uintptr(bots[i]), "socket")
 		if got, err := io.ReadAll(socket); len(got) != 2*snapshotBytes {
 			t.Errorf("socket %d got %d bytes: %v", i, len(got), err)

@@ -5,6 +5,7 @@ package bench
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"runtime"
 	"time"
 
@@ -64,23 +65,34 @@ func (f floor) measure() (sample, error) {
 // exchange reads and writes each socket once a tick, in evenly spaced batches.
 // It returns how many reads found data.
 func exchange(sockets []int, batches, size, ticks int) (heard int) {
-	buffer := make([]byte, 256)
 	start := readClock(unix.CLOCK_MONOTONIC)
 	for slot := range ticks * batches {
 		sleepUntil(start + time.Duration(slot)*period/time.Duration(batches))
 		i := slot % batches
 		batch := sockets[i*len(sockets)/batches : (i+1)*len(sockets)/batches]
 		for _, socket := range batch {
-			n, _ := unix.Read(socket, buffer)
-			if n > 0 {
+			errno := transfer(unix.SYS_RECVFROM, socket, len(scratch))
+			if errno == 0 {
 				heard++
 			}
 		}
 		for _, socket := range batch {
-			_, _ = unix.Write(socket, buffer[:size]) // the peer counts what fails to arrive
+			_ = transfer(unix.SYS_SENDTO, socket, size) // what fails shows in the reads
 		}
 	}
 	return heard
+}
+
+// scratch is what every socket reads into and sends from. Its bytes mean nothing.
+var (
+	scratch        [256]byte
+	scratchAddress = reflect.ValueOf(&scratch).Pointer()
+)
+
+// transfer makes a raw system call. unix.Read and unix.Write cost a tenth more.
+func transfer(call uintptr, socket, size int) unix.Errno {
+	_, _, errno := unix.RawSyscall6(call, uintptr(socket), scratchAddress, uintptr(size), unix.MSG_DONTWAIT|unix.MSG_NOSIGNAL, 0, 0)
+	return errno
 }
 
 // connectSockets returns both ends of count connections on loopback.
@@ -108,7 +120,7 @@ func connectSockets(count int) (accepted, dialled []int, err error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		if err := errors.Join(neverWait(near), neverWait(far)); err != nil {
+		if err := errors.Join(sendAtOnce(near), sendAtOnce(far)); err != nil {
 			return nil, nil, err
 		}
 		dialled = append(dialled, near)
@@ -117,8 +129,8 @@ func connectSockets(count int) (accepted, dialled []int, err error) {
 	return accepted, dialled, nil
 }
 
-func neverWait(socket int) error {
-	return errors.Join(unix.SetNonblock(socket, true), unix.SetsockoptInt(socket, unix.IPPROTO_TCP, unix.TCP_NODELAY, 1))
+func sendAtOnce(socket int) error {
+	return unix.SetsockoptInt(socket, unix.IPPROTO_TCP, unix.TCP_NODELAY, 1)
 }
 
 func pinThread(core int) error {
