@@ -3,28 +3,27 @@ package transport
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"syscall/js"
 	"time"
-
-	"github.com/coder/websocket"
 )
 
 // browserConn is a Conn on the browser's WebSocket. It does not use
 // coder/websocket, whose wasm build hides the reason for a close. WebAssembly has
 // one thread and nothing here yields, so it needs no lock.
 type browserConn struct {
-	socket    js.Value
-	handlers  map[string]js.Func
-	limits    Limits
-	inspector inspector
-	protocol  string
+	socket       js.Value
+	handlers     map[string]js.Func
+	limits       Limits
+	inputLimiter inputLimiter
+	protocol     string
 
 	open       bool
-	inbox, out buffer
-	held       buffer // has left the inbox and awaits delivery
-	peerGone   Reason
+	inbox, out messageQueue
+	held       messageQueue // has left the inbox and awaits delivery
+	peerGone   error
 	err        error
 	alarm      alarm
 	timer      *time.Timer
@@ -39,13 +38,16 @@ func dialWebSocket(ctx context.Context, url string, opts *DialOptions) (Conn, er
 	if err != nil {
 		return nil, err
 	}
-	c := &browserConn{socket: socket, handlers: map[string]js.Func{}, limits: opts.Limits, inspector: newInspector(opts.Limits)}
-	c.on("open", func(js.Value) { c.open, c.protocol = true, socket.Get("protocol").String() })
+	c := &browserConn{socket: socket, handlers: map[string]js.Func{}, limits: opts.Limits, inputLimiter: newInputLimiter(opts.Limits)}
+	c.on("open", func(js.Value) {
+		c.open = true
+		c.protocol = socket.Get("protocol").String()
+	})
 	c.on("message", c.arrive)
 	c.on("close", c.closed)
-	c.on("error", func(js.Value) { c.peerGone = cmp.Or(c.peerGone, Lost) })
+	c.on("error", func(js.Value) { c.peerGone = cmp.Or[error](c.peerGone, Lost) })
 	for !c.open {
-		if c.peerGone != "" {
+		if c.peerGone != nil {
 			err = fmt.Errorf("%w: the browser could not connect", Lost)
 		} else {
 			err = Wait(ctx, c)
@@ -95,20 +97,23 @@ func (c *browserConn) arrive(event js.Value) {
 		m.Data = make([]byte, data.Get("byteLength").Int())
 		js.CopyBytesToGo(m.Data, js.Global().Get("Uint8Array").New(data))
 	}
-	if c.inbox.len() > c.limits.MaxMessage+maxInbox {
-		c.peerGone = cmp.Or(c.peerGone, SlowConsumer)
+	if c.inbox.Len() > c.limits.MaxMessage+maxInbox {
+		c.peerGone = cmp.Or[error](c.peerGone, SlowConsumer)
 	}
-	if c.peerGone == "" {
+	if c.peerGone == nil {
 		c.inbox.push(m)
 	}
 }
 
+// statusNoCloseFrame is what a browser reports for a link that broke.
+const statusNoCloseFrame = 1006
+
 func (c *browserConn) closed(event js.Value) {
-	status := websocket.StatusCode(event.Get("code").Int())
-	if status == websocket.StatusAbnormalClosure {
-		c.peerGone = cmp.Or(c.peerGone, Lost)
-	} else if c.peerGone != SlowConsumer {
-		c.peerGone = closeReason(status, event.Get("reason").String())
+	status := event.Get("code").Int()
+	if status == statusNoCloseFrame {
+		c.peerGone = cmp.Or[error](c.peerGone, Lost)
+	} else if !errors.Is(c.peerGone, SlowConsumer) {
+		c.peerGone = serverClosed(status, event.Get("reason").String())
 	}
 }
 
@@ -116,25 +121,30 @@ func (c *browserConn) Protocol() string { return c.protocol }
 
 func (c *browserConn) Poll(receive func(Message) bool) error {
 	now := time.Now()
-	for c.err == nil && c.held.len()+c.inbox.len() > 0 {
-		if c.held.len() == 0 {
+	for c.err == nil && c.held.Len()+c.inbox.Len() > 0 {
+		if c.held.Len() == 0 {
 			c.held.takeAll(&c.inbox)
 		}
 		m := c.held.pop()
-		if why := c.inspector.checkWhole(now, m); why != "" {
+		why := c.inputLimiter.checkWhole(now, m)
+		if why != "" {
 			c.Close(why)
-		} else if !receive(m) {
+			break
+		}
+		wantsMore := receive(m)
+		if !wantsMore {
 			return c.err
 		}
 	}
-	if c.peerGone != "" {
-		c.Close(c.peerGone)
+	if c.err == nil && c.peerGone != nil {
+		c.Close(ReasonOf(c.peerGone))
+		c.err = c.peerGone
 	}
 	return c.err
 }
 
 func (c *browserConn) Send(m Message) error {
-	if c.err == nil && c.out.len()+c.buffered()+len(m.Data) > c.limits.MaxBacklog {
+	if c.err == nil && c.out.Len()+c.buffered()+len(m.Data) > c.limits.MaxBacklog {
 		c.Close(SlowConsumer)
 	}
 	if c.err == nil {
@@ -144,9 +154,10 @@ func (c *browserConn) Send(m Message) error {
 }
 
 func (c *browserConn) Flush() error {
-	for c.out.len() > 0 {
-		switch m := c.out.pop(); {
-		case c.peerGone != "" || !c.open:
+	for c.out.Len() > 0 {
+		m := c.out.pop()
+		switch {
+		case c.peerGone != nil || !c.open:
 		case m.Text:
 			c.socket.Call("send", string(m.Data))
 		default:
@@ -173,7 +184,7 @@ func (c *browserConn) Notify(wake func()) {
 	if c.timer != nil {
 		c.timer.Stop()
 	}
-	if c.err != nil || c.peerGone != "" || c.held.len()+c.inbox.len() > 0 {
+	if c.err != nil || c.peerGone != nil || c.held.Len()+c.inbox.Len() > 0 {
 		c.alarm.ring()
 	} else if wake != nil && c.Backlog() > 0 {
 		c.timer = time.AfterFunc(retryInterval, c.alarm.ring) // there is no event for it
@@ -195,7 +206,8 @@ func (c *browserConn) Close(why Reason) {
 		handler.Release()
 	}
 	// A page may not send the other standard statuses.
-	c.socket.Call("close", int(websocket.StatusNormalClosure), strings.ToValidUTF8(string(why[:min(len(why), maxCloseText)]), ""))
-	c.inbox, c.held = buffer{}, buffer{}
+	c.socket.Call("close", statusNormal, strings.ToValidUTF8(string(why[:min(len(why), maxCloseText)]), ""))
+	c.inbox = messageQueue{}
+	c.held = messageQueue{}
 	c.alarm.ring()
 }

@@ -3,6 +3,8 @@ package transport
 import (
 	"encoding/binary"
 	"time"
+
+	"github.com/gridtick/gridtick/transport/internal/queue"
 )
 
 // Framing is the layout of the 8-byte header before each framed TCP message: two
@@ -38,11 +40,11 @@ func (f Framing) header(id, length uint32) (header [tcpHeader]byte) {
 type tcpCodec struct {
 	framing    Framing
 	maxMessage int
-	out        *buffer
+	in, out    *queue.Bytes
 }
 
-func (c *tcpCodec) decode(in *buffer, _ time.Time) (Message, bool, error) {
-	data := in.bytes()
+func (c *tcpCodec) decode(time.Time) (Message, bool, error) {
+	data := c.in.Peek()
 	if len(data) < tcpHeader {
 		return Message{}, false, nil
 	}
@@ -54,22 +56,22 @@ func (c *tcpCodec) decode(in *buffer, _ time.Time) (Message, bool, error) {
 	if len(data) < end {
 		return Message{}, false, nil
 	}
-	in.discard(end)
+	c.in.Discard(end)
 	return Message{ID: id, Data: data[tcpHeader:end:end]}, true, nil
 }
 
 func (c *tcpCodec) encode(m Message) error {
 	header := c.framing.header(m.ID, uint32(len(m.Data)))
-	c.out.write(header[:])
-	c.out.write(m.Data)
+	c.out.Write(header[:])
+	c.out.Write(m.Data)
 	return nil
 }
 
-func (*tcpCodec) ping()          {}
-func (*tcpCodec) goodbye(Reason) {}
+func (*tcpCodec) ping()        {}
+func (*tcpCodec) close(Reason) {}
 
-func (*tcpCodec) atEOF(unread int) Reason {
-	if unread > 0 {
+func (c *tcpCodec) atEOF() Reason {
+	if c.in.Len() > 0 {
 		return Lost
 	}
 	return Closed
@@ -85,20 +87,29 @@ type pacer struct {
 }
 
 // next returns the part of the queue to write now.
-func (p *pacer) next(queue []byte) []byte {
+func (p *pacer) next(output []byte) []byte {
 	if p.maxBurst <= 0 {
-		return queue
+		return output
 	}
-	for fresh := p.left == 0; fresh && p.left < len(queue); {
-		_, length := p.framing.parse(queue[p.left:])
-		end := p.left + tcpHeader + int(length)
-		if end > p.maxBurst && p.left > 0 {
+	if p.left == 0 {
+		p.left = p.measureBurst(output)
+	}
+	p.more = p.left < len(output)
+	return output[:p.left]
+}
+
+// measureBurst returns the size of the whole frames that fit a burst, or else of the first.
+func (p *pacer) measureBurst(output []byte) int {
+	size := 0
+	for size < len(output) {
+		_, length := p.framing.parse(output[size:])
+		end := size + tcpHeader + int(length)
+		if end > p.maxBurst && size > 0 {
 			break
 		}
-		p.left = end
+		size = end
 	}
-	p.more = p.left < len(queue)
-	return queue[:p.left]
+	return size
 }
 
 func (p *pacer) wrote(n int) { p.left = max(p.left-n, 0) }

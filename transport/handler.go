@@ -7,14 +7,16 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+
+	"github.com/gridtick/gridtick/transport/internal/ws"
 )
 
 // Options configure [Handler]. Nil is the same as the zero value.
 type Options struct {
 	Limits
 
-	// Protocols are the subprotocols on offer, best first. A client that asks for
-	// none of them is accepted with Protocol "".
+	// Protocols are the subprotocols on offer, best first. Case matters. A client
+	// that asks for none of them is accepted with Protocol "".
 	Protocols []string
 
 	// Origins are the pages that may connect, besides the server's own and
@@ -22,6 +24,9 @@ type Options struct {
 	// optional scheme and port, in which * matches anything: "example.com",
 	// "https://*.example.com:8443". A bare "*" is ignored. Requests with no Origin
 	// header, which do not come from a browser, always pass.
+	//
+	// "file://" admits local files, and "null" sandboxed frames. Any website can
+	// make such a frame, so with "null" a cookie proves nothing.
 	Origins []string
 
 	// InsecureAllowAnyOrigin lets every website connect, with its visitors' cookies.
@@ -79,7 +84,7 @@ type handler struct {
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	address := clientIP(r, h.opts.TrustedProxies)
 	if !h.opts.InsecureAllowAnyOrigin && !h.origins.allows(r) {
-		h.counter.logRefusal(ForbiddenOrigin, address, "origin", r.Header.Get("Origin"))
+		h.counter.logRefusal(ForbiddenOrigin, address, "origin", strings.Join(r.Header.Values("Origin"), ", "))
 		h.refuse(w, r, http.StatusForbidden, ForbiddenOrigin)
 		return
 	}
@@ -88,7 +93,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		h.refuse(w, r, status, TooManyConnections)
 		return
 	}
-	conn, err := upgrade(w, r, &h.opts)
+	conn, err := upgrade(w, r, h.chooseProtocol(r), &h.opts)
 	if err != nil {
 		release()
 		h.opts.Logger.Debug("websocket handshake failed", "address", address, "error", err)
@@ -106,13 +111,27 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (h *handler) refuse(w http.ResponseWriter, r *http.Request, status int, why Reason) {
-	offered := headerList(r.Header, "Sec-WebSocket-Protocol")
-	if !slices.ContainsFunc(offered, func(name string) bool { return slices.Contains(h.opts.Protocols, name) }) {
+	protocol := h.chooseProtocol(r)
+	if protocol == "" {
 		w.Header().Set("Connection", "close")
 		http.Error(w, string(why), status)
-	} else if conn, err := upgrade(w, r, &h.opts); err == nil {
+		return
+	}
+	conn, err := upgrade(w, r, protocol, &h.opts)
+	if err == nil {
 		conn.Close(why)
 	}
+}
+
+// chooseProtocol returns the best of our subprotocols that the client offers, or "".
+func (h *handler) chooseProtocol(r *http.Request) string {
+	offered := headerList(r.Header, ws.ProtocolHeader)
+	for _, protocol := range h.opts.Protocols {
+		if slices.Contains(offered, protocol) {
+			return protocol
+		}
+	}
+	return ""
 }
 
 // headerList returns the items of a comma-separated header that may be repeated.

@@ -79,73 +79,76 @@ func limit[T int | time.Duration](value, fallback, lifted T) T {
 	return min(cmp.Or(value, fallback), lifted)
 }
 
-// allowance is a rate limit. Its zero value allows everything.
+// rateLimit bounds a count for each second. Its zero value allows everything.
 // It hands out the limiter's tokens in batches, because the limiter is not in
 // the CPU's cache when a tick reads a connection.
-type allowance struct {
+type rateLimit struct {
 	limiter *rate.Limiter
 	credit  int
 }
 
-func newAllowance(perSecond, minBurst int) allowance {
+func newRateLimit(perSecond, minBurst int) rateLimit {
 	if perSecond >= noLimit {
-		return allowance{}
+		return rateLimit{}
 	}
 	burst := max(min(perSecond, noLimit/burstSeconds)*burstSeconds, minBurst)
-	return allowance{limiter: rate.NewLimiter(rate.Limit(perSecond), burst)}
+	return rateLimit{limiter: rate.NewLimiter(rate.Limit(perSecond), burst)}
 }
 
-func (a *allowance) spend(now time.Time, n int) bool {
-	if a.limiter == nil {
+// spend takes n from what is allowed, or returns false.
+func (r *rateLimit) spend(now time.Time, n int) bool {
+	if r.limiter == nil {
 		return true
 	}
-	if short := n - a.credit; short > 0 {
-		batch := short + a.limiter.Burst()/64
-		if a.limiter.AllowN(now, batch) {
-			a.credit += batch
-		} else if a.limiter.AllowN(now, short) {
-			a.credit += short
-		} else {
+	if short := n - r.credit; short > 0 {
+		batch := short + r.limiter.Burst()/64
+		allowed := r.limiter.AllowN(now, batch)
+		if !allowed {
+			batch = short
+			allowed = r.limiter.AllowN(now, batch)
+		}
+		if !allowed {
 			return false
 		}
+		r.credit += batch
 	}
-	a.credit -= n
+	r.credit -= n
 	return true
 }
 
-// inspector applies Limits to what one connection receives.
-type inspector struct {
+// inputLimiter applies Limits to what one connection receives.
+type inputLimiter struct {
 	maxMessage      int
-	messages, bytes allowance
+	messages, bytes rateLimit
 }
 
-func newInspector(l Limits) inspector {
-	return inspector{
+func newInputLimiter(l Limits) inputLimiter {
+	return inputLimiter{
 		maxMessage: l.MaxMessage,
-		messages:   newAllowance(l.MessagesPerSecond, 0),
+		messages:   newRateLimit(l.MessagesPerSecond, 0),
 		// The largest message must pass, with its framing.
-		bytes: newAllowance(l.BytesPerSecond, l.MaxMessage+l.MaxMessage/8+16),
+		bytes: newRateLimit(l.BytesPerSecond, l.MaxMessage+l.MaxMessage/8+16),
 	}
 }
 
 // check returns why m may not be delivered, or "". Bytes are charged by the
 // caller, which sees framing too.
-func (in *inspector) check(now time.Time, m Message) Reason {
+func (l *inputLimiter) check(now time.Time, m Message) Reason {
 	switch {
-	case len(m.Data) > in.maxMessage:
+	case len(m.Data) > l.maxMessage:
 		return TooLarge
 	case m.Text && !utf8.Valid(m.Data):
 		return InvalidText
-	case !in.messages.spend(now, 1):
+	case !l.messages.spend(now, 1):
 		return RateLimited
 	}
 	return ""
 }
 
 // checkWhole is check for a connection with no framing to see.
-func (in *inspector) checkWhole(now time.Time, m Message) Reason {
-	why := in.check(now, m)
-	if why == "" && !in.bytes.spend(now, len(m.Data)) {
+func (l *inputLimiter) checkWhole(now time.Time, m Message) Reason {
+	why := l.check(now, m)
+	if why == "" && !l.bytes.spend(now, len(m.Data)) {
 		return RateLimited
 	}
 	return why

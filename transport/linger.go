@@ -1,16 +1,21 @@
 package transport
 
-import "time"
+import (
+	"time"
+
+	"github.com/gridtick/gridtick/transport/internal/queue"
+)
 
 // end finishes the stream for its owner, and leaves the link and the output to linger.
 func (s *stream) end(err error) error {
 	s.err = err
 	wake := s.disarm()
-	s.codec.goodbye(ReasonOf(err))
-	s.in, s.backlog = buffer{}, 0
+	s.codec.close(ReasonOf(err))
+	s.in = queue.Bytes{}
+	s.backlog = 0
 	call(s.onEnd)
 	// Writing here gets the reason out even if the process exits next.
-	s.push()
+	s.writeOnce()
 	go s.linger(time.Now().Add(s.limits.CloseTimeout))
 	call(wake)
 	return err
@@ -23,7 +28,7 @@ func (s *stream) linger(deadline time.Time) {
 	defer func() {
 		s.alarm.set(nil)
 		s.link.close(deadline)
-		s.out = buffer{}
+		s.out = queue.Bytes{}
 	}()
 	woken := make(chan struct{}, 1)
 	wake := func() { signal(woken) }
@@ -35,8 +40,9 @@ func (s *stream) linger(deadline time.Time) {
 			halfClosed = true
 		}
 		if s.readErr == nil {
-			var n int
-			if n, s.readErr = s.link.read(discarded); n == len(discarded) {
+			n, err := s.link.read(discarded)
+			s.readErr = err
+			if n == len(discarded) {
 				continue
 			}
 		}
@@ -53,7 +59,7 @@ func (s *stream) linger(deadline time.Time) {
 		case <-time.After(min(wait, time.Until(deadline))):
 		}
 		if !halfClosed {
-			s.push()
+			s.writeOnce()
 		}
 	}
 }

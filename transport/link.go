@@ -31,8 +31,6 @@ const sendBuffer = 64 << 10
 
 // newLink takes over conn, by the cheapest path that conn allows.
 func newLink(conn net.Conn, ring *alarm, portable bool) link {
-	beneath := beneathTLS(conn)
-	wrapped, isWrapped := beneath.(*switchConn)
 	tcp := tcpOf(conn)
 	if tcp == nil {
 		return newPortableLink(conn, ring)
@@ -41,6 +39,7 @@ func newLink(conn net.Conn, ring *alarm, portable bool) link {
 	_ = tcp.SetWriteBuffer(sendBuffer)
 	limitUnsent(tcp)
 	secure, isSecure := conn.(*tls.Conn)
+	wrapped, isWrapped := beneathTLS(conn).(*switchConn)
 	if portable || isSecure && !isWrapped {
 		return newPortableLink(conn, ring)
 	}
@@ -81,8 +80,12 @@ type alarm struct {
 func (a *alarm) set(wake func()) (previous func()) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	previous, a.wake = a.wake, wake
+	previous = a.wake
+	a.wake = wake
 	return previous
 }
 
-func (a *alarm) ring() { call(a.set(nil)) }
+func (a *alarm) ring() {
+	wake := a.set(nil)
+	call(wake)
+}

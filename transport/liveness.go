@@ -12,7 +12,10 @@ type liveness struct {
 	moved    time.Time // when a backlog last began or shrank
 }
 
-func (l *liveness) hear(now time.Time) { l.heard, l.giveUp = now, time.Time{} }
+func (l *liveness) hear(now time.Time) {
+	l.heard = now
+	l.giveUp = time.Time{}
+}
 
 func (l *liveness) stalledAt() time.Time { return l.moved.Add(l.timeout) }
 
@@ -39,8 +42,8 @@ func (s *stream) keepAlive(now time.Time) error {
 	}
 	// If the owner was late to ping, the peer still gets time to answer.
 	l.giveUp = now.Add(max(l.timeout-now.Sub(l.heard), l.timeout/4))
-	s.in.trim()
-	s.out.trim()
+	s.in.Trim()
+	s.out.Trim()
 	s.codec.ping()
 	return nil
 }
@@ -75,7 +78,8 @@ func (s *stream) Notify(wake func()) {
 // watch arms the link, and returns how soon to look again even if it stays quiet.
 func (s *stream) watch() time.Duration {
 	pausing := s.pacer.betweenBursts()
-	if !s.link.watch(s.hasOutput() && !pausing) || pausing {
+	watched := s.link.watch(s.hasOutput() && !pausing)
+	if !watched || pausing {
 		return retryInterval
 	}
 	return noTimeout

@@ -29,10 +29,13 @@ func Pipe(opts *PipeOptions) (server, client Conn) {
 	o.BytesPerSecond = cmp.Or(o.BytesPerSecond, -1)
 	mu := new(sync.Mutex)
 	newEnd := func(l Limits) *pipeEnd {
-		return &pipeEnd{mu: mu, protocol: o.Protocol, maxBacklog: l.MaxBacklog, inspector: newInspector(l)}
+		return &pipeEnd{mu: mu, protocol: o.Protocol, maxBacklog: l.MaxBacklog, inputLimiter: newInputLimiter(l)}
 	}
-	s, c := newEnd(o.forServer()), newEnd(Limits{}.forClient())
-	s.peer, c.peer, s.server = c, s, true
+	s := newEnd(o.forServer())
+	c := newEnd(Limits{}.forClient())
+	s.server = true
+	s.peer = c
+	c.peer = s
 	return s, c
 }
 
@@ -43,13 +46,13 @@ type pipeEnd struct {
 	maxBacklog int
 
 	// The owner's.
-	inspector inspector
-	out, held buffer // held has left the inbox and awaits delivery
-	backlog   int
-	err       error
+	inputLimiter inputLimiter
+	out, held    messageQueue // held has left the inbox and awaits delivery
+	backlog      int
+	err          error
 
 	mu       *sync.Mutex // shared by both ends
-	inbox    buffer
+	inbox    messageQueue
 	peerGone Reason
 	wake     func()
 	wantRoom bool // wake also when the peer reads
@@ -63,7 +66,8 @@ func (p *pipeEnd) Poll(receive func(Message) bool) error {
 		return p.err
 	}
 	// Leftovers go first and alone hold back the inbox, so a slow reader pushes back.
-	if !p.deliver(receive) {
+	wantsMore := p.deliver(receive)
+	if !wantsMore {
 		return p.err
 	}
 	p.mu.Lock()
@@ -75,7 +79,8 @@ func (p *pipeEnd) Poll(receive func(Message) bool) error {
 	}
 	p.mu.Unlock()
 	call(wake)
-	if p.deliver(receive) && gone != "" {
+	wantsMore = p.deliver(receive)
+	if wantsMore && gone != "" {
 		p.Close(gone)
 	}
 	return p.err
@@ -84,16 +89,18 @@ func (p *pipeEnd) Poll(receive func(Message) bool) error {
 // deliver reports whether receive took every held message and wants more.
 func (p *pipeEnd) deliver(receive func(Message) bool) bool {
 	var now time.Time
-	if p.inspector.messages.limiter != nil || p.inspector.bytes.limiter != nil {
+	if p.inputLimiter.messages.limiter != nil || p.inputLimiter.bytes.limiter != nil {
 		now = time.Now()
 	}
-	for p.held.len() > 0 {
+	for p.held.Len() > 0 {
 		m := p.held.pop()
-		if why := p.inspector.checkWhole(now, m); why != "" {
+		why := p.inputLimiter.checkWhole(now, m)
+		if why != "" {
 			p.Close(why)
 			return false
 		}
-		if !receive(m) || p.err != nil {
+		wantsMore := receive(m)
+		if !wantsMore || p.err != nil {
 			return false
 		}
 	}
@@ -107,7 +114,7 @@ func (p *pipeEnd) Send(m Message) error {
 	if p.server {
 		m = mendText(m)
 	}
-	if p.out.len()+len(m.Data) > p.maxBacklog {
+	if p.out.Len()+len(m.Data) > p.maxBacklog {
 		p.Close(SlowConsumer)
 		return p.err
 	}
@@ -116,28 +123,29 @@ func (p *pipeEnd) Send(m Message) error {
 }
 
 func (p *pipeEnd) Flush() error {
-	if p.err != nil || p.out.len() == 0 {
+	if p.err != nil || p.out.Len() == 0 {
 		return p.err
 	}
 	var wake func()
 	p.mu.Lock()
 	if p.peerGone != "" {
-		p.out.discard(p.out.len()) // Poll reports the end, after what came before it
-	} else if p.peer.inbox.len() < pipeWindow {
+		p.out.Discard(p.out.Len()) // Poll reports the end, after what came before it
+	} else if p.peer.inbox.Len() < pipeWindow {
 		p.peer.inbox.takeAll(&p.out)
 		wake = p.peer.takeWake()
 	}
 	p.mu.Unlock()
-	p.backlog = p.out.len()
+	p.backlog = p.out.Len()
 	call(wake)
 	return nil
 }
 
 func (p *pipeEnd) Notify(wake func()) {
 	p.mu.Lock()
-	p.wake, p.wantRoom = wake, wake != nil && p.backlog > 0
-	ready := p.err != nil || p.peerGone != "" || p.held.len()+p.inbox.len() > 0 ||
-		p.wantRoom && p.peer.inbox.len() < pipeWindow
+	p.wake = wake
+	p.wantRoom = wake != nil && p.backlog > 0
+	ready := p.err != nil || p.peerGone != "" || p.held.Len()+p.inbox.Len() > 0 ||
+		p.wantRoom && p.peer.inbox.Len() < pipeWindow
 	if ready {
 		p.takeWake()
 	}
@@ -161,17 +169,21 @@ func (p *pipeEnd) Close(why Reason) {
 		p.peer.inbox.takeAll(&p.out)
 	}
 	p.peer.peerGone = why
-	own, peers := p.takeWake(), p.peer.takeWake()
-	p.inbox = buffer{}
+	own := p.takeWake()
+	peers := p.peer.takeWake()
+	p.inbox = messageQueue{}
 	p.mu.Unlock()
-	p.out, p.held, p.backlog = buffer{}, buffer{}, 0
+	p.out = messageQueue{}
+	p.held = messageQueue{}
+	p.backlog = 0
 	call(own)
 	call(peers)
 }
 
 func (p *pipeEnd) takeWake() func() {
 	wake := p.wake
-	p.wake, p.wantRoom = nil, false
+	p.wake = nil
+	p.wantRoom = false
 	return wake
 }
 

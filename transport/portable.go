@@ -5,6 +5,8 @@ import (
 	"net"
 	"sync"
 	"time"
+
+	"github.com/gridtick/gridtick/transport/internal/queue"
 )
 
 const (
@@ -23,7 +25,7 @@ type portableLink struct {
 
 	mu                 sync.Mutex
 	canRead, canWrite  sync.Cond
-	in, out            buffer
+	in, out            queue.Bytes
 	writing            int // bytes that the writer has taken from out
 	readErr, writeErr  error
 	wantRoom           bool
@@ -32,7 +34,8 @@ type portableLink struct {
 
 func newPortableLink(conn io.ReadWriteCloser, ring *alarm) link {
 	l := &portableLink{conn: conn, alarm: ring, written: make(chan struct{})}
-	l.canRead.L, l.canWrite.L = &l.mu, &l.mu
+	l.canRead.L = &l.mu
+	l.canWrite.L = &l.mu
 	go l.readLoop()
 	go l.writeLoop()
 	return l
@@ -43,11 +46,15 @@ func (l *portableLink) readLoop() {
 	for {
 		n, err := l.conn.Read(chunk)
 		l.mu.Lock()
-		l.in.write(chunk[:n])
+		l.in.Write(chunk[:n])
 		l.readErr = err
 		l.mu.Unlock()
 		l.alarm.ring()
-		if err != nil || !l.waitForRoom() {
+		if err != nil {
+			return
+		}
+		stopped := l.waitForRoom()
+		if stopped {
 			return
 		}
 		if n == len(chunk) && n < readChunk {
@@ -56,23 +63,28 @@ func (l *portableLink) readLoop() {
 	}
 }
 
-func (l *portableLink) waitForRoom() bool {
+func (l *portableLink) waitForRoom() (stopped bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for l.in.len() >= portableChunk && !l.stopped {
+	for l.in.Len() >= portableChunk && !l.stopped {
 		l.canRead.Wait()
 	}
-	return !l.stopped
+	return l.stopped
 }
 
 func (l *portableLink) writeLoop() {
 	defer close(l.written)
-	var chunk buffer
-	for l.nextChunk(&chunk) {
-		_, err := l.conn.Write(chunk.bytes())
-		chunk.discard(chunk.len())
+	var chunk queue.Bytes
+	for {
+		l.waitForOutput(&chunk)
+		if chunk.Len() == 0 {
+			break
+		}
+		_, err := l.conn.Write(chunk.Peek())
+		chunk.Discard(chunk.Len())
 		l.mu.Lock()
-		l.writing, l.writeErr = 0, err
+		l.writing = 0
+		l.writeErr = err
 		wanted := l.wantRoom
 		l.mu.Unlock()
 		if wanted {
@@ -89,24 +101,23 @@ func (l *portableLink) writeLoop() {
 	}
 }
 
-// nextChunk waits for output, and returns false if there will be no more.
-func (l *portableLink) nextChunk(chunk *buffer) bool {
+// waitForOutput fills chunk, or leaves it empty if there will be no more.
+func (l *portableLink) waitForOutput(chunk *queue.Bytes) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for l.out.len() == 0 && !l.lastWrite {
+	for l.out.Len() == 0 && !l.lastWrite {
 		l.canWrite.Wait()
 	}
-	chunk.takeAll(&l.out)
-	l.writing = chunk.len()
-	return l.writing > 0
+	chunk.TakeAll(&l.out)
+	l.writing = chunk.Len()
 }
 
 func (l *portableLink) read(p []byte) (int, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	n := l.in.read(p)
+	n := l.in.Read(p)
 	l.canRead.Signal()
-	if l.in.len() > 0 {
+	if l.in.Len() > 0 {
 		return n, nil
 	}
 	return n, l.readErr
@@ -119,12 +130,12 @@ func (l *portableLink) write(p []byte) (int, error) {
 		return 0, l.writeErr
 	}
 	p = p[:min(len(p), portableChunk)]
-	l.out.write(p)
+	l.out.Write(p)
 	l.canWrite.Signal()
 	return len(p), nil
 }
 
-func (l *portableLink) full() bool { return l.out.len()+l.writing >= portableWindow }
+func (l *portableLink) full() bool { return l.out.Len()+l.writing >= portableWindow }
 
 // held counts the window as part of the network, or every Flush would leave a backlog.
 func (l *portableLink) held() int { return 0 }
@@ -132,7 +143,7 @@ func (l *portableLink) held() int { return 0 }
 func (l *portableLink) watch(writable bool) bool {
 	l.mu.Lock()
 	l.wantRoom = writable
-	ready := l.in.len() > 0 || l.readErr != nil || writable && (l.writeErr != nil || !l.full())
+	ready := l.in.Len() > 0 || l.readErr != nil || writable && (l.writeErr != nil || !l.full())
 	l.mu.Unlock()
 	if ready {
 		l.alarm.ring()

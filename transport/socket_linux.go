@@ -26,7 +26,8 @@ type socketLink struct {
 func newSocketLink(conn *net.TCPConn, ring *alarm) link {
 	fd := -1
 	control(conn, func(original int) {
-		if copied, err := unix.FcntlInt(uintptr(original), unix.F_DUPFD_CLOEXEC, 0); err == nil {
+		copied, err := unix.FcntlInt(uintptr(original), unix.F_DUPFD_CLOEXEC, 0)
+		if err == nil {
 			fd = copied
 		}
 	})
@@ -84,18 +85,21 @@ func (s *socketLink) watch(writable bool) bool {
 		events |= unix.EPOLLOUT
 	}
 	if s.watcher == nil {
-		if s.watcher = joinWatcher(s); s.watcher == nil {
+		s.watcher = joinWatcher(s)
+		if s.watcher == nil {
 			return false
 		}
 	}
-	if s.armed.Swap(events) == events {
+	previous := s.armed.Swap(events)
+	if previous == events {
 		return true
 	}
 	operation := unix.EPOLL_CTL_ADD
 	if s.registered {
 		operation = unix.EPOLL_CTL_MOD
 	}
-	if unix.EpollCtl(s.watcher.fd, operation, s.fd, &unix.EpollEvent{Events: events, Fd: int32(s.fd)}) != nil {
+	err := unix.EpollCtl(s.watcher.fd, operation, s.fd, &unix.EpollEvent{Events: events, Fd: int32(s.fd)})
+	if err != nil {
 		s.armed.Store(0)
 		return false
 	}

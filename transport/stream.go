@@ -7,19 +7,21 @@ import (
 	"io"
 	"syscall"
 	"time"
+
+	"github.com/gridtick/gridtick/transport/internal/queue"
 )
 
-// codec is a wire format. It writes to its stream's output queue.
+// codec is a wire format. It reads from its stream's input queue, and writes to the output queue.
 type codec interface {
-	// decode takes the next message from in, if the whole of it is there.
-	decode(in *buffer, now time.Time) (m Message, ok bool, err error)
+	// decode takes the next message if the whole of it is there.
+	decode(now time.Time) (m Message, ok bool, err error)
 	encode(Message) error
 	// ping asks the peer for a sign of life.
 	ping()
-	// goodbye queues the reason, if the format can carry one.
-	goodbye(Reason)
-	// atEOF names the end when the peer stops sending with unread bytes left over.
-	atEOF(unread int) Reason
+	// close queues the reason, if the format can carry one.
+	close(Reason)
+	// atEOF names the end when the peer stops sending.
+	atEOF() Reason
 }
 
 const (
@@ -32,16 +34,16 @@ const (
 
 // stream is the Conn of every socket: a codec over a link, within Limits.
 type stream struct {
-	link      link
-	codec     codec
-	err       error
-	in, out   buffer
-	loan      *[loanSize]byte // what out began in, until it is empty again
-	inspector inspector
-	backlog   int
-	unread    bool // the last Poll may have left messages behind
-	armed     bool
-	loans     uint8
+	link         link
+	codec        codec
+	err          error
+	in, out      queue.Bytes
+	pooled       *[pooledSize]byte // what out began in, until it is empty again
+	inputLimiter inputLimiter
+	backlog      int
+	unread       bool // the last Poll may have left messages behind
+	armed        bool // Notify is waiting
+	pooledUses   uint8
 
 	readErr, writeErr error
 	liveness          liveness
@@ -57,10 +59,10 @@ type stream struct {
 // newStream returns a stream that still needs its link and codec.
 func newStream(limits Limits) *stream {
 	return &stream{
-		limits:    limits,
-		inspector: newInspector(limits),
-		liveness:  liveness{timeout: limits.IdleTimeout, heard: time.Now()},
-		unread:    true, // the handshake may have read ahead
+		limits:       limits,
+		inputLimiter: newInputLimiter(limits),
+		liveness:     liveness{timeout: limits.IdleTimeout, heard: time.Now()},
+		unread:       true, // the handshake may have read ahead
 	}
 }
 
@@ -72,30 +74,37 @@ func (s *stream) Poll(receive func(Message) bool) error {
 		return s.err
 	}
 	now := time.Now()
-	if s.unread && !s.deliver(receive, now) {
-		return s.err
+	if s.unread {
+		wantsMore := s.deliver(receive, now)
+		if !wantsMore {
+			return s.err
+		}
 	}
 	s.unread = true
-	for budget := max(minPollBudget, s.limits.MaxMessage); s.readErr == nil; {
-		space := s.in.spare(max(minRead, s.in.len()/2))
+	budget := max(minPollBudget, s.limits.MaxMessage)
+	for s.readErr == nil {
+		space := s.in.Spare(max(minRead, s.in.Len()/2))
 		space = space[:min(len(space), budget)]
-		var n int
-		if n, s.readErr = s.link.read(space); n == 0 {
+		n, err := s.link.read(space)
+		s.readErr = err
+		if n == 0 {
 			break
 		}
-		s.in.commit(n)
+		s.in.Commit(n)
 		s.liveness.hear(now)
-		if !s.inspector.bytes.spend(now, n) {
+		budget -= n
+		if !s.inputLimiter.bytes.spend(now, n) {
 			return s.end(RateLimited)
 		}
-		if budget -= n; !s.deliver(receive, now) || budget == 0 {
+		wantsMore := s.deliver(receive, now)
+		if !wantsMore || budget == 0 {
 			return s.err
 		}
 		if n < len(space) {
 			break
 		}
 		// The buffer was too small for one tick's input. Spare the next tick a second read.
-		s.in.spare(min(2*n, minPollBudget))
+		s.in.Spare(min(2*n, minPollBudget))
 	}
 	s.unread = false
 	if s.readErr != nil {
@@ -106,8 +115,8 @@ func (s *stream) Poll(receive func(Message) bool) error {
 
 // deliver reports whether receive took every whole message and wants more.
 func (s *stream) deliver(receive func(Message) bool, now time.Time) bool {
-	for s.in.len() > 0 {
-		m, ok, err := s.codec.decode(&s.in, now)
+	for s.in.Len() > 0 {
+		m, ok, err := s.codec.decode(now)
 		if err != nil {
 			_ = s.end(err)
 			return false
@@ -115,12 +124,14 @@ func (s *stream) deliver(receive func(Message) bool, now time.Time) bool {
 		if !ok {
 			break
 		}
-		if why := s.inspector.check(now, m); why != "" {
+		why := s.inputLimiter.check(now, m)
+		if why != "" {
 			s.Close(why)
 			return false
 		}
 		s.liveness.hear(now)
-		if !receive(m) || s.err != nil {
+		wantsMore := receive(m)
+		if !wantsMore || s.err != nil {
 			return false
 		}
 	}
@@ -135,7 +146,7 @@ func (s *stream) whyBroken() error {
 	}
 	switch {
 	case errors.Is(cause, io.EOF):
-		return s.codec.atEOF(s.in.len())
+		return s.codec.atEOF()
 	case errors.Is(cause, syscall.ETIMEDOUT):
 		return Timeout
 	}
@@ -146,10 +157,10 @@ func (s *stream) Send(m Message) error {
 	if s.err != nil {
 		return s.err
 	}
-	if s.out.len()+len(m.Data) > s.limits.MaxBacklog {
+	if s.out.Len()+len(m.Data) > s.limits.MaxBacklog {
 		return s.end(SlowConsumer)
 	}
-	s.borrowIfYoung()
+	s.takePooledMemory()
 	if err := s.codec.encode(m); err != nil {
 		return s.end(fmt.Errorf("%w: %w", Lost, err))
 	}
@@ -161,8 +172,8 @@ func (s *stream) Flush() error {
 		return s.err
 	}
 	wasBehind := s.backlog > 0
-	moved := s.push()
-	s.backlog = s.out.len() + s.link.held()
+	moved := s.writeOnce()
+	s.backlog = s.out.Len() + s.link.held()
 	if s.backlog == 0 && !wasBehind {
 		return nil
 	}
@@ -178,20 +189,21 @@ func (s *stream) Flush() error {
 	return nil
 }
 
-func (s *stream) hasOutput() bool { return s.out.len() > 0 || s.link.held() > 0 }
+func (s *stream) hasOutput() bool { return s.out.Len() > 0 || s.link.held() > 0 }
 
-// push makes one write, and reports whether the network took anything.
-func (s *stream) push() bool {
+// writeOnce makes one write, and reports whether the network took anything.
+func (s *stream) writeOnce() bool {
 	held := s.link.held()
-	n, err := s.link.write(s.pacer.next(s.out.bytes()))
+	n, err := s.link.write(s.pacer.next(s.out.Peek()))
 	s.pacer.wrote(n)
 	if err != nil {
 		// Poll reports the end, after the peer's last messages and its reason.
 		s.writeErr = cmp.Or(s.writeErr, err)
-		n, s.pacer.left = s.out.len(), 0
+		n = s.out.Len()
+		s.pacer.left = 0
 	}
-	s.out.discard(n)
-	s.repayIfEmpty()
+	s.out.Discard(n)
+	s.returnPooledMemory()
 	return n > 0 || s.link.held() < held
 }
 

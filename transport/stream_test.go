@@ -12,8 +12,6 @@ import (
 	"testing"
 	"time"
 	"unicode/utf8"
-
-	"github.com/coder/websocket"
 )
 
 // scriptedLink gives each read one chunk, and counts calls.
@@ -45,39 +43,30 @@ const fuzzLimit = 300
 
 func scriptedTCP(framing Framing) *stream {
 	s := newStream(Limits{MaxMessage: fuzzLimit, MessagesPerSecond: -1, BytesPerSecond: -1, CloseTimeout: time.Nanosecond}.forServer())
-	s.codec = &tcpCodec{framing: framing, maxMessage: fuzzLimit, out: &s.out}
+	s.codec = &tcpCodec{framing: framing, maxMessage: fuzzLimit, in: &s.in, out: &s.out}
 	return s
 }
 
-type hijackable struct {
-	http.ResponseWriter
-	conn net.Conn
+type hijackable struct{ http.ResponseWriter }
+
+func (hijackable) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	return nil, bufio.NewReadWriter(bufio.NewReader(http.NoBody), nil), nil
 }
 
-func (h hijackable) Hijack() (net.Conn, *bufio.ReadWriter, error) {
-	return h.conn, bufio.NewReadWriter(bufio.NewReader(h.conn), bufio.NewWriter(h.conn)), nil
-}
-
-// acceptOn runs the library's server side on conn.
-func acceptOn(t *testing.T, conn net.Conn) *websocket.Conn {
+// scriptedWebSocket uses the pool, so the fuzzer also finds anything that one
+// connection leaves in it for the next.
+func scriptedWebSocket() *stream {
+	s, c := newWebSocket(scriptedTCP(0).limits, true)
+	c.control = rateLimit{}
 	r := httptest.NewRequest(http.MethodGet, "/", nil)
 	r.Header = http.Header{
 		"Connection": {"Upgrade"}, "Upgrade": {"websocket"},
 		"Sec-Websocket-Version": {"13"}, "Sec-Websocket-Key": {"dGhlIHNhbXBsZSBub25jZQ=="},
 	}
-	ws, err := websocket.Accept(hijackable{httptest.NewRecorder(), conn}, r, nil)
-	if err != nil {
-		t.Fatal(err)
+	if _, err := c.frames.Accept(hijackable{httptest.NewRecorder()}, r); err != nil {
+		panic(err)
 	}
-	ws.SetReadLimit(-1)
-	return ws
-}
-
-// scriptedWebSocket uses the shared framers, so the fuzzer also finds anything
-// that one connection leaves in them for the next.
-func scriptedWebSocket() *stream {
-	s := scriptedTCP(0)
-	newWSCodec(s, true).control = allowance{}
+	c.frames.UsePool()
 	return s
 }
 
@@ -121,13 +110,13 @@ func TestOneLargeMessageDoesNotKeepItsMemory(t *testing.T) {
 			t.Fatal(s.err)
 		}
 	}
-	if kept := cap(s.out.data); kept > keptCapacity {
+	if kept := s.out.Cap(); kept > 1<<10 {
 		t.Fatalf("%d bytes kept", kept)
 	}
 }
 
-// FuzzWebSocket checks that, however bytes are split, the messages are those that
-// the library finds when it reads them in the ordinary way.
+// FuzzWebSocket checks that, however bytes are split, a stream delivers the messages
+// that its codec finds in them. Package ws compares the codec with the library.
 func FuzzWebSocket(f *testing.F) {
 	f.Add([]byte("\x81\x82\x01\x02\x03\x04ik\x89\x80\x00\x00\x00\x00\x88\x82\x00\x00\x00\x00\x03\xe8"), uint8(0))
 	f.Add([]byte("\x01\x81\x00\x00\x00\x00a\x8a\x81\x00\x00\x00\x00p\x80\x81\x00\x00\x00\x00b"), uint8(3))
@@ -135,16 +124,15 @@ func FuzzWebSocket(f *testing.F) {
 	f.Add([]byte("\x82\xff\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00a\x82\xff\xff\xff\xff\xff\xff\xff\xff\xff"), uint8(7))
 	f.Fuzz(func(t *testing.T, input []byte, chunk uint8) {
 		input = input[:min(len(input), minPollBudget)]
-		reference := acceptOn(t, &wire{in: input, out: &buffer{}})
-		defer func() { _ = reference.CloseNow() }()
+		whole := scriptedWebSocket()
+		whole.in.Write(input)
 		var want []Message
 		for {
-			kind, data, err := reference.Read(t.Context())
-			text := kind == websocket.MessageText
-			if err != nil || len(data) > fuzzLimit || text && !utf8.Valid(data) {
+			m, ok, _ := whole.codec.decode(time.Time{})
+			if !ok || m.Text && !utf8.Valid(m.Data) {
 				break
 			}
-			want = append(want, Message{Text: text, Data: data})
+			want = append(want, Message{Text: m.Text, Data: append([]byte{}, m.Data...)})
 		}
 		if got, why := play(scriptedWebSocket(), input, int(chunk)+1); !reflect.DeepEqual(got, want) {
 			t.Fatalf("got %v and then %s, want %v", got, why, want)
@@ -167,7 +155,7 @@ func FuzzTCP(f *testing.F) {
 		for _, m := range got {
 			_ = again.Send(m)
 		}
-		rest, ok := bytes.CutPrefix(input, again.out.bytes())
+		rest, ok := bytes.CutPrefix(input, again.out.Peek())
 		if !ok || (len(rest) == 0) != (why == Closed) {
 			t.Fatalf("%x gave %v and then %s", input, got, why)
 		}

@@ -54,7 +54,8 @@ func ServeTCP(listener net.Listener, accept func(Conn, net.Addr), opts *TCPOptio
 		socket, err := acceptPatiently(listener, o.Logger)
 		if errors.Is(err, net.ErrClosed) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		peer := socket.RemoteAddr()
@@ -79,7 +80,8 @@ func ServeTCP(listener net.Listener, accept func(Conn, net.Addr), opts *TCPOptio
 
 // acceptPatiently waits out errors that pass, such as having no descriptor left.
 func acceptPatiently(listener net.Listener, logger *slog.Logger) (net.Conn, error) {
-	for pause := 5 * time.Millisecond; ; pause = min(2*pause, time.Second) {
+	pause := 5 * time.Millisecond
+	for {
 		socket, err := listener.Accept()
 		var passing interface{ Temporary() bool }
 		if !errors.As(err, &passing) || !passing.Temporary() || errors.Is(err, net.ErrClosed) {
@@ -87,6 +89,7 @@ func acceptPatiently(listener net.Listener, logger *slog.Logger) (net.Conn, erro
 		}
 		logger.Warn("accept failed", "error", err, "retry_in", pause)
 		time.Sleep(pause)
+		pause = min(2*pause, time.Second)
 	}
 }
 
@@ -129,7 +132,7 @@ func newTCPStream(socket net.Conn, opts *TCPOptions) *stream {
 	s := newStream(opts.Limits)
 	s.liveness.byKernel = true
 	s.pacer = pacer{maxBurst: opts.MaxBurst, framing: opts.Framing}
-	s.codec = &tcpCodec{framing: opts.Framing, maxMessage: opts.MaxMessage, out: &s.out}
+	s.codec = &tcpCodec{framing: opts.Framing, maxMessage: opts.MaxMessage, in: &s.in, out: &s.out}
 	s.link = newLink(socket, &s.alarm, opts.Portable)
 	return s
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"net"
 	"os"
+
+	"github.com/gridtick/gridtick/transport/internal/queue"
 )
 
 // WrapListener lets TLS connections keep the fast path, which has to sit beneath
@@ -36,9 +38,9 @@ func (c *switchConn) Read(p []byte) (int, error) {
 	if l == nil {
 		return c.TCPConn.Read(p)
 	}
-	if !l.dry {
+	if !l.drained {
 		n, err := l.link.read(p)
-		l.dry = n < len(p)
+		l.drained = n < len(p)
 		if n > 0 || err != nil {
 			return n, err
 		}
@@ -52,22 +54,22 @@ func (c *switchConn) Write(p []byte) (int, error) {
 		return c.TCPConn.Write(p)
 	}
 	// Reading can make crypto/tls write, so a peer could grow the queue unasked.
-	if c.taken.sealed.len() > 4*sealChunk {
+	if c.taken.encrypted.Len() > 4*encryptChunk {
 		return 0, SlowConsumer
 	}
-	c.taken.sealed.write(p)
+	c.taken.encrypted.Write(p)
 	return len(p), nil
 }
 
-// sealChunk is the most that is encrypted ahead of the network.
-const sealChunk = 64 << 10
+// encryptChunk is the most that is encrypted ahead of the network.
+const encryptChunk = 64 << 10
 
 // tlsLink encrypts another link.
 type tlsLink struct {
 	link
-	conn   *tls.Conn
-	sealed buffer
-	dry    bool // the socket was emptied during this read
+	conn      *tls.Conn
+	encrypted queue.Bytes
+	drained   bool // the socket was emptied during this read
 }
 
 func newTLSLink(conn *tls.Conn, beneath *switchConn, socket link) link {
@@ -76,7 +78,7 @@ func newTLSLink(conn *tls.Conn, beneath *switchConn, socket link) link {
 }
 
 func (l *tlsLink) read(p []byte) (total int, err error) {
-	l.dry = false
+	l.drained = false
 	for total < len(p) && err == nil {
 		var n int
 		n, err = l.conn.Read(p[total:])
@@ -90,10 +92,11 @@ func (l *tlsLink) read(p []byte) (total int, err error) {
 
 func (l *tlsLink) write(p []byte) (taken int, err error) {
 	for {
-		if err := l.push(); err != nil || l.sealed.len() > 0 || taken == len(p) {
+		err = l.flush()
+		if err != nil || l.encrypted.Len() > 0 || taken == len(p) {
 			return taken, err
 		}
-		n, err := l.conn.Write(p[taken:min(len(p), taken+sealChunk)])
+		n, err := l.conn.Write(p[taken:min(len(p), taken+encryptChunk)])
 		taken += n
 		if err != nil {
 			return taken, err
@@ -101,20 +104,20 @@ func (l *tlsLink) write(p []byte) (taken int, err error) {
 	}
 }
 
-func (l *tlsLink) push() error {
-	n, err := l.link.write(l.sealed.bytes())
+func (l *tlsLink) flush() error {
+	n, err := l.link.write(l.encrypted.Peek())
 	if err != nil {
-		n = l.sealed.len()
+		n = l.encrypted.Len()
 	}
-	l.sealed.discard(n)
+	l.encrypted.Discard(n)
 	return err
 }
 
-func (l *tlsLink) held() int { return l.sealed.len() }
+func (l *tlsLink) held() int { return l.encrypted.Len() }
 
 func (l *tlsLink) closeWrite() {
 	// The alert is a courtesy: every message has gone already.
 	_ = l.conn.CloseWrite()
-	_ = l.push()
+	_ = l.flush()
 	l.link.closeWrite()
 }

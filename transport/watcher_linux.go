@@ -30,7 +30,8 @@ func joinWatcher(s *socketLink) *watcher {
 			return nil
 		}
 		// The runtime polls a non-blocking file, so waiting takes no thread.
-		if unix.SetNonblock(fd, true) != nil {
+		err = unix.SetNonblock(fd, true)
+		if err != nil {
 			_ = unix.Close(fd)
 			return nil
 		}

@@ -1,192 +1,171 @@
 package transport
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"net"
+	"net/http"
 	"time"
 
-	"github.com/coder/websocket"
+	"github.com/gridtick/gridtick/transport/internal/ws"
 )
 
 // controlFramesPerSecond limits pings and pongs, which cost far more than messages.
 const controlFramesPerSecond = 50
 
-// wsCodec runs coder/websocket, which expects to block, without blocking: it
-// finds where frames end, and calls the library only on a whole message. That
-// needs no goroutine or coroutine, so any thread may own the connection.
+// wsCodec is the WebSocket format. Package ws does the framing, and this adds Reasons.
 type wsCodec struct {
-	own        *framer // nil while it borrows from the shared ones
-	out        *buffer
-	server     bool
-	maxMessage int
-
-	fragments       buffer // the frames of an unfinished message
-	fragmentPayload int
-	control         allowance
+	frames  ws.Codec
+	server  bool
+	control rateLimit
 }
 
-func newWSCodec(s *stream, server bool) *wsCodec {
+// newWebSocket returns a stream that still needs its handshake and link.
+func newWebSocket(limits Limits, server bool) (*stream, *wsCodec) {
+	s := newStream(limits)
 	c := &wsCodec{
-		out:        &s.out,
-		server:     server,
-		maxMessage: s.limits.MaxMessage,
-		control:    newAllowance(controlFramesPerSecond, 0),
+		frames:  ws.Codec{In: &s.in, Out: &s.out, MaxMessage: limits.MaxMessage},
+		server:  server,
+		control: newRateLimit(controlFramesPerSecond, 0),
 	}
 	s.codec = c
-	return c
+	return s, c
 }
 
-// start finishes the set-up once the handshake has succeeded on conn.
-func (c *wsCodec) start(s *stream, f *framer, conn io.ReadWriteCloser, portable bool) {
-	c.own, s.protocol = f, f.ws.Subprotocol()
+// upgrade answers the request, with an HTTP error if it is no WebSocket handshake.
+func upgrade(w http.ResponseWriter, r *http.Request, protocol string, opts *Options) (*stream, error) {
+	s, c := newWebSocket(opts.Limits, true)
+	if protocol != "" {
+		w.Header().Set(ws.ProtocolHeader, protocol)
+	}
+	s.protocol = w.Header().Get(ws.ProtocolHeader) // middleware may have chosen one
+	deadline := time.Now().Add(opts.HandshakeTimeout)
+	_ = http.NewResponseController(w).SetWriteDeadline(deadline)
+	socket, err := c.frames.Accept(w, r)
+	if err != nil {
+		return nil, err
+	}
+	// net/http does not report that its answer could not be written.
+	if !time.Now().Before(deadline) {
+		c.close(Timeout)
+		_ = beneathTLS(socket).Close()
+		return nil, Timeout
+	}
+	s.link = newWebSocketLink(socket, &s.alarm, opts.Portable)
+	// A portable link may be inside a synctest bubble.
+	if _, portable := s.link.(*portableLink); !portable {
+		c.frames.UsePool()
+	}
+	return s, nil
+}
+
+// newWebSocketLink takes over conn after its handshake.
+func newWebSocketLink(conn io.ReadWriteCloser, ring *alarm, portable bool) link {
 	socket, ok := conn.(net.Conn)
 	if !ok {
-		s.link = newPortableLink(conn, &s.alarm)
-		return
+		return newPortableLink(conn, ring)
 	}
 	_ = socket.SetDeadline(time.Time{})
 	if tcp := tcpOf(socket); tcp != nil {
 		_ = tcp.SetKeepAlive(false) // pings do its job
 	}
-	s.link = newLink(socket, &s.alarm, portable)
-	// A portable link may be inside a synctest bubble, whose channels must not leave it.
-	if _, slow := s.link.(*portableLink); c.server && !slow {
-		c.own = nil
-		_ = f.ws.CloseNow()
-	}
+	return newLink(socket, ring, portable)
 }
 
-func (c *wsCodec) decode(in *buffer, now time.Time) (Message, bool, error) {
+func (c *wsCodec) decode(now time.Time) (Message, bool, error) {
 	for {
-		data := in.bytes()
-		extent, ok := measureFrame(data)
-		if !ok {
-			return Message{}, false, nil
+		kind, data, err := c.frames.Decode()
+		if err != nil {
+			return Message{}, false, c.explain(err)
 		}
-		if err := c.admit(data, extent); err != nil {
-			return Message{}, false, err
+		if kind != ws.Control {
+			return Message{Text: kind == ws.Text, Data: data}, kind != ws.Nothing, nil
 		}
-		payload := int(extent.payload)
-		if len(data) < extent.header+payload {
-			return Message{}, false, nil
+		if !c.control.spend(now, 1) {
+			return Message{}, false, RateLimited
 		}
-		frame := data[:extent.header+payload]
-		in.discard(len(frame))
-		if frame[0]&controlBit != 0 {
-			if err := c.handleControl(frame, now); err != nil {
-				return Message{}, false, err
-			}
-			continue
-		}
-		if final := frame[0]&finalBit != 0; !final || c.fragments.len() > 0 {
-			c.fragments.write(frame)
-			c.fragmentPayload += payload
-			if !final {
-				continue
-			}
-			frame, payload = c.fragments.bytes(), c.fragmentPayload
-			c.fragments.discard(len(frame))
-			c.fragmentPayload = 0
-		}
-		m, err := c.read(frame, payload)
-		return m, err == nil, err
 	}
 }
 
-// admit refuses by its header a frame that is not worth waiting for.
-func (c *wsCodec) admit(header []byte, extent frameExtent) error {
-	control := header[0]&controlBit != 0
+// explain gives an error of package ws its Reason.
+func (c *wsCodec) explain(err error) error {
+	closed, isClose := errors.AsType[ws.CloseError](err)
 	switch {
-	case header[0]&reservedBits != 0, (header[1]&maskBit != 0) != c.server,
-		control && extent.payload > maxControlPayload:
-		return ProtocolError
-	case control:
-		return nil
-	case extent.payload > uint64(c.maxMessage-c.fragmentPayload),
-		c.fragments.len()-c.fragmentPayload > max(c.maxMessage, minPollBudget): // endless empty fragments
+	case isClose && c.server:
+		return clientReason(string(closeReason(closed.Status, closed.Text)))
+	case isClose:
+		return serverClosed(closed.Status, closed.Text)
+	case errors.Is(err, ws.ErrTooLarge):
 		return TooLarge
+	case errors.Is(err, ws.ErrBadFrame):
+		return ProtocolError
 	}
-	return nil
-}
-
-func (c *wsCodec) handleControl(frame []byte, now time.Time) error {
-	if !c.control.spend(now, 1) {
-		return RateLimited
-	}
-	if frame[0] == finalBit|opPong {
-		return nil // arriving is all that it had to do
-	}
-	// The library returns only with a message, so an empty one follows the frame.
-	_, err := c.read(emptyFrame(frame[:len(frame):len(frame)], opBinary, c.server), 0)
-	return err
-}
-
-// read has the library decode frames that end one message of the given size.
-func (c *wsCodec) read(frames []byte, size int) (Message, error) {
-	f := c.borrow()
-	m, err := f.read(frames, size)
-	if c.giveBack(f, err); err == nil {
-		return m, nil
-	}
-	closed, ok := errors.AsType[websocket.CloseError](err)
-	if !ok {
-		return Message{}, fmt.Errorf("%w: %w", ProtocolError, err)
-	}
-	why := closeReason(closed.Code, closed.Reason)
-	if c.server {
-		why = clientReason(string(why))
-	}
-	return Message{}, why
+	return fmt.Errorf("%w: %w", ProtocolError, err)
 }
 
 func (c *wsCodec) encode(m Message) error {
 	if c.server {
 		m = mendText(m)
 	}
-	kind := websocket.MessageBinary
-	if m.Text {
-		kind = websocket.MessageText
+	return c.frames.Encode(m.Text, m.Data)
+}
+
+func (c *wsCodec) ping()            { c.frames.Ping() }
+func (c *wsCodec) close(why Reason) { c.frames.Close(closeStatus(why), string(why)) }
+func (*wsCodec) atEOF() Reason      { return Lost }
+
+// Close statuses (RFC 6455, section 7.4).
+const (
+	statusNormal        = 1000
+	statusGoingAway     = 1001
+	statusProtocolError = 1002
+	statusInvalidData   = 1007
+	statusPolicy        = 1008
+	statusTooBig        = 1009
+	statusServerError   = 1011
+	statusTryAgainLater = 1013
+	statusBadGateway    = 1014
+)
+
+func closeStatus(why Reason) int {
+	switch why {
+	case ProtocolError:
+		return statusProtocolError
+	case InvalidText:
+		return statusInvalidData
+	case TooLarge:
+		return statusTooBig
+	case RateLimited, SlowConsumer, Timeout, ForbiddenOrigin:
+		return statusPolicy
+	case TooManyConnections:
+		return statusTryAgainLater
 	}
-	// Any other context allocates, and the wire never blocks.
-	f := c.borrow()
-	err := f.ws.Write(context.Background(), kind, m.Data)
-	c.giveBack(f, err)
-	return err
+	return statusNormal
 }
 
-// ping does not use the library's Ping, which waits for the answer.
-func (c *wsCodec) ping() {
-	c.fragments.trim()
-	c.out.write(emptyFrame(nil, opPing, !c.server))
-}
-
-func (c *wsCodec) goodbye(why Reason) {
-	// Close always fails, since the wire does not wait for the peer's reply.
-	_ = c.borrow().ws.Close(closeStatus(why), string(why))
-	c.fragments = buffer{}
-}
-
-func (*wsCodec) atEOF(int) Reason { return Lost }
-
-func (c *wsCodec) borrow() *framer {
-	f := c.own
-	if f == nil {
-		f = sharedFramers.Get().(*framer)
+// closeReason reads a close frame. Other libraries put prose in it, so the
+// status counts for more where it has one meaning.
+func closeReason(status int, text string) Reason {
+	switch status {
+	case statusProtocolError:
+		return ProtocolError
+	case statusInvalidData:
+		return InvalidText
+	case statusTooBig:
+		return TooLarge
 	}
-	f.wire.out = c.out
-	return f
+	return cmp.Or(Reason(text), Closed)
 }
 
-// giveBack shares f again, unless a failure may have left something of this
-// connection in it. Then it stays, and remembers whether a close was sent.
-func (c *wsCodec) giveBack(f *framer, failure error) {
-	if failure != nil {
-		c.own = f
-	} else if c.own == nil {
-		f.wire.out = nil
-		sharedFramers.Put(f)
+// serverClosed is a dialled connection's error for a close frame. It wraps [Lost]
+// too if the status is that of a proxy or a failing host, and so not the game's word.
+func serverClosed(status int, text string) error {
+	why := closeReason(status, text)
+	failing := status == statusGoingAway || status >= statusServerError && status <= statusBadGateway
+	if failing && status != closeStatus(why) {
+		return fmt.Errorf("%w: %w", why, Lost)
 	}
+	return why
 }

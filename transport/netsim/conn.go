@@ -36,12 +36,12 @@ type Options struct {
 // owner polls, and no goroutine runs between them.
 type Conn struct {
 	protocol string
-	timer    *time.Timer // runs the pump when a packet is due
+	timer    *time.Timer // calls advance when a packet is due
 
 	mu           sync.Mutex
 	inner        transport.Conn // nil once it has ended
 	opts         Options
-	in, out      lane
+	in, out      direction
 	unflushed    []packet
 	unflushedLen int
 	stalledFrom  time.Time
@@ -55,7 +55,7 @@ type Conn struct {
 // Wrap takes over conn, which the caller must no longer use.
 func Wrap(conn transport.Conn, opts Options) *Conn {
 	c := &Conn{inner: conn, protocol: conn.Protocol()}
-	c.timer = time.AfterFunc(forever, c.run)
+	c.timer = time.AfterFunc(forever, c.advance)
 	c.Set(opts)
 	return c
 }
@@ -68,7 +68,7 @@ func (c *Conn) Set(opts Options) {
 	if opts.MaxBacklog <= 0 {
 		opts.MaxBacklog = 8 << 20
 	}
-	_ = c.do(func(time.Time) {
+	_ = c.update(func(time.Time) {
 		c.opts = opts
 		c.in.random = rand.New(rand.NewPCG(opts.Seed, 0))
 		c.out.random = rand.New(rand.NewPCG(opts.Seed, 1))
@@ -77,31 +77,37 @@ func (c *Conn) Set(opts Options) {
 
 // Stall delivers nothing in either direction for the given time, and then all
 // that is due together.
-func (c *Conn) Stall(d time.Duration) { _ = c.do(func(now time.Time) { c.stall(now, d) }) }
+func (c *Conn) Stall(d time.Duration) {
+	_ = c.update(func(now time.Time) { c.stall(now, d) })
+}
 
 // Blackhole stops the link for good and tells neither end, not even of a Close.
 // Both get [transport.Timeout] after [Options.IdleTimeout].
 func (c *Conn) Blackhole() {
-	_ = c.do(func(now time.Time) {
+	_ = c.update(func(now time.Time) {
 		c.stall(now, forever)
 		c.blackhole = true
 	})
 }
 
 // Cut drops what is in flight and ends both sides at once with [transport.Lost].
-func (c *Conn) Cut() { _ = c.do(func(time.Time) { c.sever(transport.Lost) }) }
+func (c *Conn) Cut() {
+	_ = c.update(func(time.Time) { c.endBothSides(transport.Lost) })
+}
 
 // Poll delivers the messages whose delay has passed.
 func (c *Conn) Poll(receive func(transport.Message) bool) error {
-	c.run()
-	defer c.run() // there may be room for more now
-	for now := time.Now(); ; {
+	c.advance()
+	defer c.advance() // there may be room for more now
+	now := time.Now()
+	for {
 		m, ok, err := c.next(now)
 		if !ok {
 			return err
 		}
-		if !receive(m) {
-			return c.do(nil)
+		wantsMore := receive(m)
+		if !wantsMore {
+			return c.update(nil)
 		}
 	}
 }
@@ -120,7 +126,8 @@ func (c *Conn) next(now time.Time) (transport.Message, bool, error) {
 // Send queues a copy of the message. Its delay starts at the next Flush.
 func (c *Conn) Send(m transport.Message) error {
 	c.mu.Lock()
-	err, full := c.err, c.out.bytes+c.unflushedLen+len(m.Data) > c.opts.MaxBacklog
+	err := c.err
+	full := c.out.bytes+c.unflushedLen+len(m.Data) > c.opts.MaxBacklog
 	if err == nil && !full {
 		p := packetOf(m)
 		c.unflushed = append(c.unflushed, p)
@@ -131,11 +138,11 @@ func (c *Conn) Send(m transport.Message) error {
 		return err
 	}
 	c.Close(transport.SlowConsumer)
-	return c.do(nil)
+	return c.update(nil)
 }
 
 // Flush puts the queued messages on their way.
-func (c *Conn) Flush() error { return c.do(c.launch) }
+func (c *Conn) Flush() error { return c.update(c.startDelays) }
 
 // Backlog does not count messages that are merely in flight. A stalled link takes
 // 16 KiB, as a socket would, before it backs up.
@@ -147,14 +154,17 @@ func (c *Conn) Backlog() int {
 
 // Notify is as in [transport.Conn]. A message counts once its delay has passed.
 func (c *Conn) Notify(wake func()) {
-	_ = c.do(func(now time.Time) { c.wake, c.backedUp = wake, c.backlog(now) > 0 })
+	_ = c.update(func(now time.Time) {
+		c.wake = wake
+		c.backedUp = c.backlog(now) > 0
+	})
 }
 
 // Close ends this side at once. The peer hears of it after the delay.
 func (c *Conn) Close(why transport.Reason) {
-	_ = c.do(func(now time.Time) {
+	_ = c.update(func(now time.Time) {
 		if c.err == nil {
-			c.launch(now)
+			c.startDelays(now)
 			c.err = cmp.Or(why, transport.Closed)
 			c.out.push(packet{end: c.err}, now, &c.opts)
 			c.in.clear()

@@ -14,28 +14,30 @@ const (
 	forever       = 100 * 365 * 24 * time.Hour
 )
 
-func (c *Conn) run() { _ = c.do(nil) }
+func (c *Conn) advance() { _ = c.update(nil) }
 
-// do makes a change under the lock, moves whatever is due, and sets the timers.
+// update makes a change under the lock, moves whatever is due, and sets the timers.
 // It returns the owner's error.
-func (c *Conn) do(change func(now time.Time)) error {
+func (c *Conn) update(change func(now time.Time)) error {
 	c.mu.Lock()
 	now := time.Now()
 	if change != nil {
 		change(now)
 	}
 	if timeout, ok := c.timeoutAt(); ok && !now.Before(timeout) {
-		c.sever(transport.Timeout)
+		c.endBothSides(transport.Timeout)
 	}
 	if !c.stalled(now) {
-		c.stalledFrom, c.stalledUntil = time.Time{}, time.Time{}
+		c.stalledFrom = time.Time{}
+		c.stalledUntil = time.Time{}
 	}
 	c.transmit(now)
 	c.collect(now)
 	c.schedule(now)
 	var wake func()
 	if c.err != nil || c.deliverable(now) || c.backedUp && c.backlog(now) == 0 {
-		wake, c.wake = c.wake, nil
+		wake = c.wake
+		c.wake = nil
 	}
 	err := c.err
 	c.mu.Unlock()
@@ -63,8 +65,8 @@ func (c *Conn) timeoutAt() (time.Time, bool) {
 	return at, !c.stalledUntil.Before(at)
 }
 
-// sever ends both sides with no delay.
-func (c *Conn) sever(why transport.Reason) {
+// endBothSides ends both sides with no delay.
+func (c *Conn) endBothSides(why transport.Reason) {
 	if c.err == nil {
 		c.err = why
 	}
@@ -73,22 +75,26 @@ func (c *Conn) sever(why transport.Reason) {
 		c.inner = nil
 	}
 	c.in.clear()
-	c.unflushed, c.unflushedLen = nil, 0
+	c.unflushed = nil
+	c.unflushedLen = 0
 }
 
-func (c *Conn) launch(now time.Time) {
+// startDelays puts what was sent on its way.
+func (c *Conn) startDelays(now time.Time) {
 	for _, p := range c.unflushed {
 		c.out.push(p, now, &c.opts)
 	}
 	clear(c.unflushed)
-	c.unflushed, c.unflushedLen = c.unflushed[:0], 0
+	c.unflushed = c.unflushed[:0]
+	c.unflushedLen = 0
 }
 
 // transmit hands the inner connection the outgoing packets that are due. An error
 // from it comes again from its Poll.
 func (c *Conn) transmit(now time.Time) {
 	for c.inner != nil && !c.stalled(now) && c.out.ready(now) {
-		if p := c.out.pop(); p.end == nil {
+		p := c.out.pop()
+		if p.end == nil {
 			_ = c.inner.Send(p.message)
 		} else {
 			c.inner.Close(transport.ReasonOf(p.end))
@@ -138,6 +144,7 @@ func (c *Conn) backlog(now time.Time) int {
 	return c.inner.Backlog()
 }
 
+// schedule arranges for advance to run when there is next something to move.
 func (c *Conn) schedule(now time.Time) {
 	if c.inner == nil && c.err != nil {
 		c.timer.Stop()
@@ -153,14 +160,14 @@ func (c *Conn) schedule(now time.Time) {
 		soon(timeout)
 	}
 	soon(c.stalledUntil)
-	for _, l := range [...]*lane{&c.in, &c.out} {
-		if len(l.packets) > 0 {
-			soon(l.packets[0].due)
+	for _, d := range [...]*direction{&c.in, &c.out} {
+		if len(d.packets) > 0 {
+			soon(d.packets[0].due)
 		}
 	}
 	if c.listening(now) {
 		// Not a timer set to zero: two of those at once crash Go 1.26 under -race in a synctest bubble.
-		c.inner.Notify(func() { go c.run() })
+		c.inner.Notify(func() { go c.advance() })
 	} else if c.inner != nil {
 		c.inner.Notify(nil)
 		if c.inner.Backlog() > 0 && !c.blackhole {

@@ -25,34 +25,37 @@ func packetOf(m transport.Message) packet {
 
 func (p packet) size() int { return len(p.message.Data) + framing }
 
-// lane is one direction of the link. Each has its own random numbers, so that
+// direction holds the packets that are going one way. Each has its own random numbers, so that
 // traffic one way does not change the delays the other way.
-type lane struct {
+type direction struct {
 	packets []packet
 	bytes   int
 	random  *rand.Rand
 }
 
-func (l *lane) push(p packet, now time.Time, opts *Options) {
+func (d *direction) push(p packet, now time.Time, opts *Options) {
 	p.due = now.Add(opts.Latency)
 	if opts.Jitter > 0 {
-		p.due = p.due.Add(time.Duration(l.random.Int64N(int64(opts.Jitter))))
+		p.due = p.due.Add(time.Duration(d.random.Int64N(int64(opts.Jitter))))
 	}
-	l.packets = append(l.packets, p)
-	l.bytes += p.size()
+	d.packets = append(d.packets, p)
+	d.bytes += p.size()
 }
 
 // ready reports whether the oldest packet has arrived. Later ones wait behind it.
-func (l *lane) ready(now time.Time) bool {
-	return len(l.packets) > 0 && !l.packets[0].due.After(now)
+func (d *direction) ready(now time.Time) bool {
+	return len(d.packets) > 0 && !d.packets[0].due.After(now)
 }
 
-func (l *lane) pop() packet {
-	p := l.packets[0]
-	l.packets[0] = packet{}
-	l.packets = l.packets[1:]
-	l.bytes -= p.size()
+func (d *direction) pop() packet {
+	p := d.packets[0]
+	d.packets[0] = packet{}
+	d.packets = d.packets[1:]
+	d.bytes -= p.size()
 	return p
 }
 
-func (l *lane) clear() { l.packets, l.bytes = nil, 0 }
+func (d *direction) clear() {
+	d.packets = nil
+	d.bytes = 0
+}

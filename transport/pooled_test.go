@@ -18,7 +18,7 @@ func (l *narrowLink) write(p []byte) (int, error) {
 	return n, nil
 }
 
-func TestStreamsThatBorrowMemoryEachSendTheirOwnText(t *testing.T) {
+func TestStreamsThatShareMemoryEachSendTheirOwnText(t *testing.T) {
 	type sender struct {
 		*stream
 		link *narrowLink
@@ -29,9 +29,9 @@ func TestStreamsThatBorrowMemoryEachSendTheirOwnText(t *testing.T) {
 		senders[i] = sender{stream: scriptedTCP(0), link: &narrowLink{}}
 		senders[i].stream.link = senders[i].link
 	}
-	// Some streams stay behind while others borrow and repay, and some outgrow the loan.
-	sizes := []int{10, 10, 10, 150, 10, 10, 400, 10, 10, 10, loanSize + 1}
-	for round := range 3 * maxLoans {
+	// Some streams stay behind while others use the pool, and some outgrow its memory.
+	sizes := []int{10, 10, 10, 150, 10, 10, 400, 10, 10, 10, pooledSize + 1}
+	for round := range 3 * maxPooledUses {
 		for i := range senders {
 			s, n := &senders[i], round*len(senders)+i
 			text := strings.Repeat(string(rune('a'+n%26)), sizes[n%len(sizes)])
@@ -63,13 +63,13 @@ func TestStreamsThatBorrowMemoryEachSendTheirOwnText(t *testing.T) {
 func TestAStreamKeepsNoBufferAfterABurstOfText(t *testing.T) {
 	s := scriptedTCP(0)
 	s.link = &scriptedLink{}
-	if err := s.Send(Message{Text: true, Data: make([]byte, loanSize/2)}); err != nil {
+	if err := s.Send(Message{Text: true, Data: make([]byte, pooledSize/2)}); err != nil {
 		t.Fatal(err)
 	}
 	if err := s.Flush(); err != nil {
 		t.Fatal(err)
 	}
-	if s.loan != nil || cap(s.out.data) > 0 {
-		t.Errorf("it still holds %d bytes, loan %t", cap(s.out.data), s.loan != nil)
+	if s.pooled != nil || s.out.Cap() > 0 {
+		t.Errorf("it still holds %d bytes, pooled %t", s.out.Cap(), s.pooled != nil)
 	}
 }
