@@ -83,6 +83,12 @@ linters:
             - { pkg: encoding/json, desc: use github.com/goccy/go-json }
             - { pkg: github.com/coder/websocket/wsjson, desc: it uses encoding/json and a blocking Close }
 
+        websocket:
+          list-mode: lax
+          files: [$all, "!$test", "!${base-path}/transport/internal/ws/**"]
+          deny:
+            - { pkg: github.com/coder/websocket, desc: only transport/internal/ws knows how we use it }
+
         ecs:
           list-mode: lax
           files: ["${base-path}/ecs/**"]
