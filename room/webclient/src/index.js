@@ -13,6 +13,8 @@ export { replayControls } from "./ui/replay-controls.js";
 /** @typedef {import("./connection/client.js").ConnectionState} ConnectionState */
 /** @typedef {import("./connection/client.js").Kind} Kind */
 /** @typedef {import("./connection/client.js").MatchOptions} MatchOptions */
+/** @typedef {import("./connection/client.js").Page} Page */
+/** @typedef {import("./connection/client.js").Query} Query */
 /** @typedef {import("./connection/client.js").RoomListing} RoomListing */
 /** @typedef {import("./game/game.js").Stats} Stats */
 /** @typedef {import("./game/game.js").StepContext} StepContext */

@@ -35,7 +35,7 @@ export function fakeLobby(t) {
     refuse: (code) => (socket, request) =>
       socket.say("error", { code, message: `refused: ${code}` }, request.id),
     redirect: (url) => (socket, request) => socket.say("redirect", { url, token: "ticket" }, request.id),
-    connect: (options) => connect(HOME, { WebSocket: FakeSocket, storage, ...options }),
+    connect: (options) => connect(HOME, { WebSocket: FakeSocket, storage, browserKey: "", ...options }),
     async play(phase = "playing") {
       lobby.state.phase = phase;
       const client = await lobby.connect();
@@ -100,8 +100,8 @@ export function fakeLobby(t) {
       clock.soon(() => this.onmessage({ data }));
     }
 
-    drop(reason = "") {
-      clock.soon(() => this.onclose({ reason }));
+    drop(reason = "", code = reason ? 1000 : 1006) {
+      clock.soon(() => this.onclose({ code, reason }));
     }
 
     requests() {

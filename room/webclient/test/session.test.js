@@ -46,7 +46,7 @@ test("a hidden tab's late timers do not look like a dead link", async (t) => {
   assert.deepEqual(log, []);
 });
 
-test("retries back off, the seat is given up with its window, and the connection a while later", async (t) => {
+test("retries back off, and the seat is given up only with the connection, since only the server knows its fate", async (t) => {
   const lobby = fakeLobby(t);
   t.mock.method(Math, "random", () => 1);
   const { log } = await lobby.play();
@@ -56,10 +56,10 @@ test("retries back off, the seat is given up with its window, and the connection
   const gaps = lobby.sockets.slice(1, 7).map((socket, i) => socket.openedAt - lobby.sockets[i].openedAt);
   assert.deepEqual(gaps, [250, 500, 1000, 2000, 3000, 3000]);
   assert.deepEqual(log, ["reconnecting connection_lost"]);
-  await lobby.clock.advance(3001);
-  assert.deepEqual(log.slice(1), ["left connection_lost"]);
-  await lobby.clock.advance(40000);
-  assert.deepEqual(log.slice(2), ["closed connection_lost"]);
+  await lobby.clock.advance(40001);
+  assert.deepEqual(log, ["reconnecting connection_lost"]);
+  await lobby.clock.advance(3000);
+  assert.deepEqual(log.slice(1), ["left connection_lost", "closed connection_lost"]);
   assert.equal(lobby.clock.pending(), 0);
 });
 

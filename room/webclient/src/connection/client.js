@@ -1,6 +1,7 @@
 import { Emitter } from "../emitter.js";
 import { GridtickError } from "../errors.js";
 import { Room } from "./room.js";
+import { browserKey } from "./seat-store.js";
 import { Session } from "./session.js";
 
 /** @import { RoomPort } from "./room.js" */
@@ -9,8 +10,10 @@ import { Session } from "./session.js";
  * @typedef {object} ConnectOptions
  * @property {string | (() => string | Promise<string>)} [token] for the server's auth hook; a function is asked again at each reconnection
  * @property {import("./socket.js").WebSocketConstructor} [WebSocket] default: the global one, which Node has from version 22
- * @property {import("./seat-store.js").SeatStorage | null} [storage] carries the seat over a reload; default: sessionStorage; null for none
- * @property {number} [retrySeconds] how long to keep reconnecting, and at least as long as a seat is held; default 60
+ * @property {import("./seat-store.js").SeatStorage | null} [storage] carries the seat over a reload; default: a page's sessionStorage; null for none
+ * @property {number} [retryForSeconds] how long to keep reconnecting; negative for never; default: 60, or the room's resume window if that is longer
+ * @property {number} [retrySeconds] the same, but never shorter than the resume window
+ * @property {string} [browserKey] a room keeps this key out after a kick; default: a random one in a page's localStorage, unless `storage` is null
  */
 
 /** @typedef {"connected" | "reconnecting" | "closed"} ConnectionState */
@@ -25,14 +28,34 @@ import { Session } from "./session.js";
 
 /**
  * @typedef {object} RoomListing
- * @property {string} roomId
+ * @property {string} id
  * @property {string} hostName
- * @property {number} playerCount
+ * @property {number} players
  * @property {number} maxPlayers
  * @property {string} kind
- * @property {"waiting" | "playing"} phase
+ * @property {boolean} playing
  * @property {Record<string, string>} properties
  * @property {boolean} joinable
+ * @property {string} roomId the same as `id`
+ * @property {number} playerCount the same as `players`
+ * @property {"waiting" | "playing"} phase the same as `playing`, in words
+ */
+
+/**
+ * Which public rooms to find. What is left out matches every room.
+ * @typedef {object} Query
+ * @property {string} [kind]
+ * @property {Record<string, string>} [properties]
+ * @property {number} [freeSeats] only rooms that this many players can join
+ * @property {number} [limit] rooms on a page; default and at most 100
+ * @property {string} [after] the `next` of the previous page
+ */
+
+/**
+ * @typedef {object} Page
+ * @property {RoomListing[]} rooms
+ * @property {number} total how many rooms match, on all pages
+ * @property {string} next the `after` of the next page; empty on the last
  */
 
 /**
@@ -46,6 +69,8 @@ import { Session } from "./session.js";
  * @typedef {object} ClientEvents
  * @property {(state: ConnectionState, reason: string) => void} connection the state changed
  * @property {(rooms: RoomListing[], total: number) => void} rooms a list arrived, as one does every 2 s outside a room
+ * @property {(room: Room) => void} room the client entered a room
+ * @property {() => void} draining the server has begun to shut down
  * @property {(error: GridtickError) => void} error the server refused something that was not a request, or sent something malformed
  */
 
@@ -70,9 +95,14 @@ export class Client {
   rooms = [];
   /** The room this client is in. It is set from the start if a reload resumed a seat. @type {Room | null} */
   room = null;
+  /** Why the last seat ended, also if a reload found it gone. Empty in a room, and before the first. */
+  leftReason = "";
+  /** Whether the server is shutting down: running games go on for a while, and no others start. */
+  draining = false;
 
   #events = new Emitter();
   #session;
+  #options;
   /** @type {RoomPort | null} */
   #port = null;
   /** @type {Room | null} */
@@ -85,6 +115,7 @@ export class Client {
    * @param {ConnectOptions} options
    */
   constructor(url, options) {
+    this.#options = options;
     this.#session = new Session(url, options, {
       text: (type, data) => this.#receive(type, data),
       binary: (bytes) => this.#port?.binary?.(bytes),
@@ -112,6 +143,11 @@ export class Client {
     return this.#session.state;
   }
 
+  /** False while the client is reconnecting, and once it has closed. */
+  get connected() {
+    return this.connection === "connected";
+  }
+
   /**
    * @template {keyof ClientEvents} Name
    * @param {Name} name
@@ -126,6 +162,20 @@ export class Client {
   async list() {
     await this.#session.request("room_list");
     return this.rooms;
+  }
+
+  /**
+   * Fetches one page of the public rooms that match.
+   * @param {Query} [query]
+   * @returns {Promise<Page>}
+   */
+  async find({ kind, properties, freeSeats, limit, after } = {}) {
+    const page = await this.#session.request("room_list", {
+      query: { kind, properties, freeSeats, limit, after },
+    });
+    if (page.total === undefined)
+      throw new GridtickError("unknown_type", "this server is too old to filter rooms");
+    return { rooms: (page.rooms ?? []).map(readListing), total: page.total, next: page.next ?? "" };
   }
 
   /**
@@ -192,7 +242,7 @@ export class Client {
     this.#entering = true;
     try {
       if (restored) await restored.leave();
-      await this.#session.request(type, data);
+      await this.#session.request(type, { ...data, browserKey: this.#browserKey() || undefined });
     } finally {
       this.#entering = false;
     }
@@ -200,40 +250,87 @@ export class Client {
     return this.room;
   }
 
+  #browserKey() {
+    const { browserKey: given, storage } = this.#options;
+    return given ?? (storage === null ? "" : browserKey());
+  }
+
   /**
    * @param {string} type
    * @param {any} data
    */
   #receive(type, data) {
-    if (type === "room_state" && !this.room) {
-      this.#port = {
-        session: this.#session,
-        fail: (error) => {
-          this.#events.emit("error", error);
-          this.#session.close(error.code);
-        },
-      };
-      this.room = new Room(this.#port);
-    }
-    const port = this.#port;
-    if (type === "hello") {
-      this.kinds = (data.kinds ?? []).map((/** @type {Kind} */ kind) => ({
-        ...kind,
-        choices: kind.choices ?? {},
-      }));
-    } else if (type === "room_list") {
-      this.rooms = (data.rooms ?? []).map((/** @type {RoomListing} */ room) => ({
-        ...room,
-        properties: room.properties ?? {},
-      }));
-      this.#events.emit("rooms", this.rooms, data.total ?? this.rooms.length);
-    } else if (type === "error") {
-      this.#events.emit("error", new GridtickError(String(data.code), data.message));
-    } else {
-      if (type === "left") this.room = this.#port = null;
-      port?.text?.(type, data);
+    switch (type) {
+      case "hello":
+        this.kinds = (data.kinds ?? []).map(readKind);
+        this.draining = false;
+        return;
+      case "draining":
+        this.draining = true;
+        return this.#events.emit("draining");
+      case "room_list":
+        this.rooms = (data.rooms ?? []).map(readListing);
+        return this.#events.emit("rooms", this.rooms, data.total ?? this.rooms.length);
+      case "error":
+        return this.#events.emit("error", new GridtickError(String(data.code), data.message));
+      case "room_state":
+        return this.#setRoom(data);
+      case "left":
+        return this.#exitRoom(data.reason);
+      default:
+        return this.#port?.text?.(type, data);
     }
   }
+
+  /** @param {any} state */
+  #setRoom(state) {
+    if (this.#port) {
+      this.#port.text?.("room_state", state);
+      return;
+    }
+    this.#port = {
+      session: this.#session,
+      fail: (error) => {
+        this.#events.emit("error", error);
+        this.#session.close(error.code);
+      },
+    };
+    this.room = new Room(this.#port);
+    this.leftReason = "";
+    this.#port.text?.("room_state", state);
+    this.#events.emit("room", this.room);
+  }
+
+  /** @param {string} reason */
+  #exitRoom(reason) {
+    const port = this.#port;
+    this.#port = null;
+    this.room = null;
+    this.leftReason = reason;
+    port?.text?.("left", { reason });
+  }
+}
+
+/**
+ * @param {any} kind
+ * @returns {Kind}
+ */
+function readKind(kind) {
+  return { ...kind, choices: kind.choices ?? {} };
+}
+
+/**
+ * @param {any} room
+ * @returns {RoomListing}
+ */
+function readListing(room) {
+  return {
+    ...room,
+    id: room.roomId,
+    players: room.playerCount,
+    playing: room.phase === "playing",
+    properties: room.properties ?? {},
+  };
 }
 
 /**

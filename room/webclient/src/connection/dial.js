@@ -16,10 +16,10 @@ export function socketUrl(url, base = globalThis.location?.href) {
  * Opens a socket. Tokens travel as subprotocols: browsers can set no header, and URLs are logged.
  * @param {string} url
  * @param {ConnectOptions} options
- * @param {number} handshakeMs
+ * @param {number} greetingMs
  * @param {string} [seatToken] admits the client to the node that owns its room
  */
-export async function dial(url, options, handshakeMs, seatToken) {
+export async function dial(url, options, greetingMs, seatToken) {
   const WebSocket = options.WebSocket ?? globalThis.WebSocket;
   if (!WebSocket) {
     throw new TypeError("gridtick: there is no global WebSocket; pass one as the WebSocket option");
@@ -28,7 +28,7 @@ export async function dial(url, options, handshakeMs, seatToken) {
   const protocols = ["gridtick.v1"];
   if (token) protocols.push(`gridtick.token.${base64url(token)}`);
   if (seatToken) protocols.push(`gridtick.seat.${seatToken}`);
-  return new Socket(WebSocket, url, protocols, handshakeMs);
+  return new Socket(WebSocket, url, protocols, greetingMs);
 }
 
 /** @param {string} text */

@@ -88,6 +88,11 @@ export class Room extends Game {
     return this.member(this.playerId)?.spectator ?? false;
   }
 
+  /** Events of this room that a resume could not bring, because more had waited than the server keeps. */
+  get lostEvents() {
+    return this.stats.lostEvents;
+  }
+
   /** @param {string} id */
   member(id) {
     return this.members.find((member) => member.id === id);
@@ -117,6 +122,11 @@ export class Room extends Game {
   /** @param {boolean} [ready] default: the opposite of now */
   ready(ready) {
     return this.#request("ready", { ready });
+  }
+
+  /** Makes a spectator a player, if a seat is free and the game is waiting or takes late joiners. */
+  takeSeat() {
+    return this.#request("take_seat");
   }
 
   /** Starts the game or a rematch. For the host, once every player is ready. */
@@ -163,33 +173,36 @@ export class Room extends Game {
       case "room_state":
         return this.#setState(data);
       case "member":
-        return this.#setMembers(
-          this.member(data.id)
-            ? this.members.map((old) => (old.id === data.id ? data : old))
-            : [...this.members, data],
-        );
+        return this.#setMember(data);
       case "member_left":
-        return this.#setMembers(
-          this.members.filter((member) => member.id !== data.id),
-          data.reason,
-        );
+        return this.#removeMember(data);
       case "chat":
         return this.#receiveChat(data);
       case "interrupted":
         return this.stop("connection_lost");
       case "game_ended":
-        this.result = data.result ?? null;
-        if (data.number <= this.#lastEnded) return; // a resume repeats the last one
-        this.#lastEnded = data.number;
-        this.phase = "waiting";
-        this.stop("game_ended");
-        return this.#events.emit("end", this.result);
+        return this.#receiveEnd(data);
       case "left":
-        this.phase = "left";
-        this.stop("not_in_room");
-        this.#session.expectTraffic(false);
-        return this.#events.emit("left", data.reason);
+        return this.#exit(data.reason);
     }
+  }
+
+  /** @param {any} ended */
+  #receiveEnd({ result, number }) {
+    this.result = result ?? null;
+    if (number <= this.#lastEnded) return; // a resume repeats the last one
+    this.#lastEnded = number;
+    this.phase = "waiting";
+    this.stop("game_ended");
+    this.#events.emit("end", this.result);
+  }
+
+  /** @param {string} reason */
+  #exit(reason) {
+    this.phase = "left";
+    this.stop("not_in_room");
+    this.#session.expectTraffic(false);
+    this.#events.emit("left", reason);
   }
 
   /** @param {any} chat */
@@ -197,8 +210,8 @@ export class Room extends Game {
     if (number <= this.#lastChat) return; // a resume repeats lines
     this.#lastChat = number;
     const line = { playerId, name, text };
-    if (!this.#earlyChat) this.#events.emit("chat", line);
-    else if (this.#earlyChat.push(line) > MAX_EARLY_CHAT) this.#earlyChat.shift();
+    if (this.#earlyChat) this.#earlyChat = [...this.#earlyChat, line].slice(-MAX_EARLY_CHAT);
+    else this.#events.emit("chat", line);
   }
 
   /** @param {any} state */
@@ -216,6 +229,19 @@ export class Room extends Game {
     this.#setMembers(state.players ?? []);
   }
 
+  /** @param {Member} member */
+  #setMember(member) {
+    const members = this.members.map((old) => (old.id === member.id ? member : old));
+    if (!this.member(member.id)) members.push(member);
+    this.#setMembers(members);
+  }
+
+  /** @param {{id: string, reason: string}} left */
+  #removeMember({ id, reason }) {
+    const members = this.members.filter((member) => member.id !== id);
+    this.#setMembers(members, reason);
+  }
+
   /**
    * @param {Member[]} members
    * @param {string} [reason] why those who are missing left; unknown if it happened while the link was down
@@ -230,7 +256,8 @@ export class Room extends Game {
       spectator: Boolean(member.spectator),
     }));
     for (const member of this.members) {
-      if (!before.delete(member.id)) this.#events.emit("memberJoined", member);
+      if (before.has(member.id)) before.delete(member.id);
+      else this.#events.emit("memberJoined", member);
     }
     for (const member of before.values()) this.#events.emit("memberLeft", member, reason);
     this.#events.emit("change");

@@ -1,5 +1,10 @@
+// The connection's states, as "The connection" in docs/protocol.md gives them. The Go client
+// has the same steps under the same names in session.go.
+
 import { codeOf, GridtickError } from "../errors.js";
 import { dial, socketUrl } from "./dial.js";
+import { followPageCache } from "./page-cache.js";
+import { endsOnlyTheSeat, worthResumingLater, worthRetrying } from "./reasons.js";
 import { SeatStore } from "./seat-store.js";
 
 /** @import { ConnectOptions, ConnectionState } from "./client.js" */
@@ -10,23 +15,9 @@ const FIRST_RETRY_MS = 250;
 const SLOWEST_RETRY_MS = 3000;
 const DEFAULT_RETRY_SECONDS = 60;
 const MAX_REDIRECTS = 3;
-const HANDSHAKE_MS = 15000;
+const GREETING_MS = 15000;
 /** Shorter, so that several attempts fit in the time for which a seat is held. */
-const RESUME_HANDSHAKE_MS = 5000;
-
-/** Close reasons after which coming back would only repeat the fault, or fight the seat's new owner. */
-const FINAL_REASONS = new Set([
-  "replaced",
-  "kicked",
-  "unauthorized",
-  "shutdown",
-  "rate_limited",
-  "message_too_large",
-  "invalid_text",
-  "protocol_error",
-  "bad_message",
-]);
-const SEAT_REFUSALS = new Set(["bad_token", "room_not_found", "node_lost"]);
+const RESUME_GREETING_MS = 5000;
 
 /**
  * @typedef {object} SessionHandlers
@@ -40,21 +31,25 @@ export class Session {
   /** @type {ConnectionState} */
   state = "reconnecting";
 
-  #url;
+  /** The URL that the user gave. */
+  #home;
   #options;
   #handlers;
   #store;
-  /** @type {Socket | null} */
+  #stopFollowingPage;
+  /** The latest socket that was greeted. @type {Socket | null} */
   #socket = null;
-  #socketUrl = "";
+  /** The one that replaces it once it is greeted. @type {Socket | null} */
+  #opening = null;
   /** The socket on which the latest seat came. @type {Socket | null} */
   #seatedOn = null;
-  /** @type {Socket | null} */
-  #dialling = null;
   /** @type {Seat | null} */
   #seat = null;
   /** The user left while the link was down, so the seat is resumed only to be given up. */
   #abandoned = false;
+  #lostAt = 0;
+  #failures = 0;
+  #timesCached = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #retryTimer;
 
@@ -64,39 +59,53 @@ export class Session {
    * @param {SessionHandlers} handlers
    */
   constructor(url, options, handlers) {
-    this.#url = socketUrl(url);
+    this.#home = socketUrl(url);
     this.#options = options;
     this.#handlers = handlers;
-    this.#store = new SeatStore(this.#url, options.storage);
+    this.#store = new SeatStore(this.#home, options.storage);
+    this.#stopFollowingPage = followPageCache(
+      () => this.#pageCached(),
+      () => this.#pageRestored(),
+    );
+    this.#seat = this.#store.load();
   }
 
-  /** Makes the first connection, and resumes the seat of the page before a reload. */
+  /**
+   * Makes the first connection, and resumes the seat of the page before a reload.
+   * @returns {Promise<void>}
+   */
   async open() {
-    this.#seat = this.#store.load();
+    const timesCached = this.#timesCached;
     try {
-      await this.#establish().catch((error) => {
-        // A stored seat that leads nowhere must not keep the user out of the lobby.
-        if (!this.#seat || !this.#socket || this.#socket.endReason) throw error;
-        this.#loseSeat(codeOf(error));
+      await this.#reach();
+      await this.#resume().catch((error) => {
+        if (this.#socket?.endReason) throw error;
+        this.#loseSeat(codeOf(error)); // a stored seat must not keep the user out of the lobby
       });
     } catch (error) {
-      this.#socket?.close("closed");
-      this.#store.close();
+      if (this.#timesCached > timesCached) {
+        await new Promise((resolve) => setTimeout(resolve)); // timers wait until the page is restored
+        return this.open();
+      }
+      this.#release("closed");
       throw error;
     }
-    this.#setState("connected", "");
+    this.#settle();
   }
 
   /**
    * @param {string} type
    * @param {object} [data]
+   * @returns {Promise<any>} the data of the server's `ok`
    */
   async request(type, data) {
+    if (this.#closed()) throw new GridtickError("closed");
     // What a resume repeats can reach a listener just before the state changes.
     const resumed = this.#seatedOn?.endReason === "" && !this.#abandoned;
-    if (this.state !== "connected" && !resumed)
-      throw new GridtickError(this.state === "closed" ? "closed" : "connection_lost");
-    await this.#follow(type, data);
+    if (this.state !== "connected" && !resumed) throw new GridtickError("connection_lost");
+    // A room answers at once, whereas finding one can take a cluster some seconds.
+    if (this.#seat) this.#socket?.expectAnswer();
+    return this.#follow(type, data);
   }
 
   /** @param {Uint8Array} bytes dropped while the link is down */
@@ -123,141 +132,190 @@ export class Session {
 
   /** @param {string} reason */
   close(reason) {
-    if (this.state === "closed") return;
+    if (this.#closed()) return;
     this.state = "closed";
-    clearTimeout(this.#retryTimer);
-    this.#dialling?.close(reason);
-    this.#socket?.close(reason);
+    this.#release(reason);
     this.#loseSeat(reason);
-    this.#store.close();
     this.#handlers.state("closed", reason);
-  }
-
-  async #establish() {
-    const seat = this.#seat;
-    if (seat && seat.url !== this.#url) {
-      await this.#moveTo(seat.url, seat.token).catch(() => this.#moveTo(this.#url));
-    } else {
-      await this.#moveTo(this.#url);
-    }
-    if (!seat) return;
-    try {
-      await this.#follow("resume", { token: seat.token });
-    } catch (error) {
-      if (!SEAT_REFUSALS.has(codeOf(error))) throw error;
-      this.#loseSeat(codeOf(error));
-    }
-    if (this.#abandoned) await this.#follow("leave_room");
-    if (this.#socket?.endReason) throw new GridtickError(this.#socket.endReason);
-  }
-
-  /**
-   * @param {string} type
-   * @param {object} [data]
-   */
-  async #follow(type, data) {
-    let redirect = await this.#socket?.request(type, data);
-    for (let hops = 0; redirect; hops++) {
-      if (hops === MAX_REDIRECTS) throw new GridtickError("too_many_redirects");
-      await this.#moveTo(socketUrl(redirect.url, this.#socketUrl), redirect.token);
-      redirect = await this.#socket?.request("resume", { token: redirect.token });
-    }
-  }
-
-  /**
-   * Replaces the socket, but only once the new one has been greeted.
-   * @param {string} url
-   * @param {string} [seatToken]
-   */
-  async #moveTo(url, seatToken) {
-    if (this.#closed()) throw new GridtickError("closed");
-    const patience = this.#seat ? RESUME_HANDSHAKE_MS : HANDSHAKE_MS;
-    const socket = await dial(url, this.#options, patience, seatToken);
-    this.#dialling = socket;
-    if (this.#closed()) socket.close("closed");
-    const hello = await socket.hello;
-    if (socket.endReason) throw new GridtickError(socket.endReason);
-    this.#socket?.close("closed");
-    this.#socket = socket;
-    this.#socketUrl = url;
-    socket.handlers = {
-      text: (type, data) => this.#receive(type, data),
-      binary: this.#handlers.binary,
-      end: (reason) => this.#lost(reason),
-    };
-    this.#handlers.text("hello", hello);
   }
 
   #closed() {
     return this.state === "closed";
   }
 
+  /** @param {string} reason */
+  #release(reason) {
+    clearTimeout(this.#retryTimer);
+    this.#hangUp(reason);
+    this.#store.close();
+    this.#stopFollowingPage();
+  }
+
+  /** @param {string} reason */
+  #hangUp(reason) {
+    this.#opening?.close(reason);
+    this.#socket?.close(reason);
+  }
+
+  /** Opens a socket to the seat's node, or else to home, which can say what became of that node. */
+  async #reach() {
+    const seat = this.#seat;
+    if (seat && seat.url !== this.#home) {
+      await this.#moveTo(seat.url, seat.token).catch(() => this.#moveTo(this.#home));
+    } else {
+      await this.#moveTo(this.#home);
+    }
+  }
+
+  /** Takes the seat again or learns that it is gone. It rejects if that is still unknown. */
+  async #resume() {
+    try {
+      if (this.#seat) await this.#follow("resume", { token: this.#seat.token });
+      if (this.#abandoned) await this.#follow("leave_room");
+    } catch (error) {
+      if (this.#socket?.endReason || worthResumingLater(codeOf(error))) throw error;
+      this.#loseSeat(codeOf(error));
+    }
+    if (this.#socket?.endReason) throw new GridtickError(this.#socket.endReason);
+  }
+
   /**
+   * Makes a request, and takes it on to the node that owns its room.
+   * @param {string} type
+   * @param {object} [data]
+   */
+  async #follow(type, data) {
+    let answer = await this.#socket?.request(type, data);
+    for (let redirects = 0; answer?.type === "redirect"; redirects++) {
+      if (redirects === MAX_REDIRECTS) throw new GridtickError("too_many_redirects");
+      const { url, token } = answer.data;
+      await this.#moveTo(socketUrl(url, this.#socket?.url), token);
+      answer = await this.#socket?.request("resume", { token });
+    }
+    return answer?.data;
+  }
+
+  /**
+   * Opens a socket, which replaces the current one only once it has been greeted.
+   * @param {string} url
+   * @param {string} [seatToken]
+   */
+  async #moveTo(url, seatToken) {
+    if (this.#closed()) throw new GridtickError("closed");
+    const greetingMs = this.#seat ? RESUME_GREETING_MS : GREETING_MS;
+    const socket = await dial(url, this.#options, greetingMs, seatToken);
+    this.#opening = socket;
+    socket.handlers = {
+      text: (type, data) => this.#receive(socket, type, data),
+      binary: this.#handlers.binary,
+      end: (reason) => {
+        if (socket === this.#socket) this.#lose(reason);
+      },
+    };
+    if (this.#closed()) socket.close("closed");
+    await socket.greeted;
+  }
+
+  /**
+   * @param {Socket} socket
    * @param {string} type
    * @param {any} data
    */
-  #receive(type, data) {
-    if (type === "seat") {
-      this.#seat = { token: data.token, resumeSeconds: data.resumeSeconds, url: this.#socketUrl };
-      this.#seatedOn = this.#socket;
-      this.#store.save(this.#abandoned ? null : this.#seat);
-      this.#socket?.send({ type: "ping" }); // tells the server that the new token has arrived
-    } else if (type === "left") {
+  #receive(socket, type, data) {
+    if (type === "hello" && socket === this.#opening) {
+      this.#socket?.close("closed");
+      this.#socket = socket;
+      this.#opening = null;
+      this.#handlers.text(type, data);
+    } else if (type === "seat") {
+      this.#seatedOn = socket;
+      this.#keepSeat({
+        ...this.#seat,
+        token: data.token,
+        resumeSeconds: data.resumeSeconds,
+        url: socket.url,
+      });
+      socket.send({ type: "ping" }); // tells the server that the new token has arrived
+    } else if (type === "left" || type === "seat_lost") {
       this.#loseSeat(data.reason);
-    } else if (!this.#abandoned) {
+    } else if (!this.#abandoned || type === "draining") {
+      if (type === "room_state" && this.#seat) {
+        this.#keepSeat({ ...this.#seat, member: `${data.roomId} ${data.playerId}` });
+      }
       this.#handlers.text(type, data);
     }
   }
 
+  /** @param {Seat} seat */
+  #keepSeat(seat) {
+    this.#seat = seat;
+    this.#store.save(this.#abandoned ? null : seat);
+  }
+
   /** @param {string} reason */
   #loseSeat(reason) {
+    if (!this.#seat) return;
+    const userKnows = this.#abandoned;
     this.#seat = null;
     this.#abandoned = false;
     this.#store.save(null);
-    this.#handlers.text("left", { reason });
+    if (!userKnows) this.#handlers.text("left", { reason });
   }
 
-  /** @param {string} reason */
-  #lost(reason) {
-    if (this.state !== "connected") return; // the attempt under way sees the failure itself
-    // The node that a redirect led to can end the seat, but not the session.
-    const nodeStopped = reason === "shutdown" && this.#socketUrl !== this.#url;
-    if (FINAL_REASONS.has(reason) && !nodeStopped) {
+  /** @param {string} reason why the current socket ended */
+  #lose(reason) {
+    const seatEnded = this.#socket?.url !== this.#home && endsOnlyTheSeat(reason);
+    if (!seatEnded && !worthRetrying(reason)) {
       this.close(reason);
       return;
     }
-    this.#retry(performance.now(), 0);
-    this.#setState("reconnecting", reason);
-    if (this.#seat && (nodeStopped || !this.#seat.token)) this.#loseSeat(reason); // nothing to resume
+    this.#hangUp(reason);
+    // In any other state an attempt is under way, and sees the failure itself.
+    if (this.state === "connected") {
+      this.#lostAt = performance.now();
+      this.#failures = 0;
+      this.#retryLater(0);
+      this.#setState("reconnecting", reason);
+    }
+    if (seatEnded || !this.#seat?.token) this.#loseSeat(reason);
   }
 
-  /**
-   * @param {number} lostAt
-   * @param {number} failures
-   */
-  #retry(lostAt, failures) {
-    // Jitter keeps the clients of a restarted server from all knocking at once.
-    const delay = Math.min(FIRST_RETRY_MS * 2 ** failures, SLOWEST_RETRY_MS) * (0.5 + Math.random() / 2);
-    this.#retryTimer = setTimeout(() => {
-      this.#establish().then(
-        () => this.#setState("connected", ""),
-        (error) => this.#retryOrGiveUp(lostAt, failures + 1, codeOf(error)),
-      );
-    }, delay);
+  /** @param {number} downSeconds how long the link has been down */
+  #retryLater(downSeconds) {
+    if (downSeconds > this.#retryForSeconds()) this.close("connection_lost");
+    if (this.#closed()) return;
+    const backOff = Math.min(FIRST_RETRY_MS * 2 ** this.#failures, SLOWEST_RETRY_MS);
+    // Jitter keeps a crowd that dropped together from returning together.
+    const delay = (backOff * (1 + Math.random())) / 2;
+    this.#failures++;
+    this.#retryTimer = setTimeout(() => this.#reconnect(), delay);
   }
 
-  /**
-   * @param {number} lostAt
-   * @param {number} failures
-   * @param {string} reason
-   */
-  #retryOrGiveUp(lostAt, failures, reason) {
-    const seconds = (performance.now() - lostAt) / 1000;
-    if (FINAL_REASONS.has(reason)) this.close(reason);
-    if (this.#seat && seconds >= this.#seat.resumeSeconds) this.#loseSeat("connection_lost");
-    if (!this.#seat && seconds >= (this.#options.retrySeconds ?? DEFAULT_RETRY_SECONDS))
-      this.close("connection_lost");
-    if (!this.#closed()) this.#retry(lostAt, failures);
+  #retryForSeconds() {
+    const { retryForSeconds, retrySeconds } = this.#options;
+    return retryForSeconds ?? Math.max(retrySeconds ?? DEFAULT_RETRY_SECONDS, this.#seat?.resumeSeconds ?? 0);
+  }
+
+  async #reconnect() {
+    try {
+      await this.#reach().catch((error) => {
+        if (!worthRetrying(codeOf(error))) this.close(codeOf(error));
+        throw error;
+      });
+      await this.#resume();
+    } catch {
+      this.#hangUp("connection_lost");
+      this.#retryLater((performance.now() - this.#lostAt) / 1000);
+      return;
+    }
+    this.#settle();
+  }
+
+  #settle() {
+    this.#setState("connected", "");
+    // The socket can end between the server's answer and this continuation.
+    const endReason = this.#socket?.endReason;
+    if (endReason && this.state === "connected") this.#lose(endReason);
   }
 
   /**
@@ -268,6 +326,19 @@ export class Session {
     if (this.#closed()) return;
     this.state = state;
     this.#handlers.state(state, reason);
-    if (state === "connected" && this.#socket?.endReason) this.#lost(this.#socket.endReason);
+  }
+
+  /** The server must see a drop, or the room would wait for this player for ever. */
+  #pageCached() {
+    this.#timesCached++;
+    this.#opening?.fail("connection_lost");
+    this.#socket?.fail("connection_lost");
+  }
+
+  /** The retry timer stood still with the page, and fires next. */
+  #pageRestored() {
+    this.#seat = this.#store.reload() ?? this.#seat;
+    this.#lostAt = performance.now();
+    this.#failures = 0;
   }
 }

@@ -1,5 +1,7 @@
 import { GridtickError } from "../errors.js";
+import { closeReason } from "./reasons.js";
 
+// A game sends a snapshot every tick, so its silence says more than a lobby's.
 const IN_GAME = { quietMs: 2000, answerMs: 3000 };
 const OUTSIDE_GAME = { quietMs: 15000, answerMs: 5000 };
 const MAX_OPEN_REQUESTS = 256;
@@ -16,22 +18,27 @@ const MAX_OPEN_REQUESTS = 256;
  * @property {(reason: string) => void} end called once, unless `close` came first
  */
 
-/** @typedef {{url: string, token: string}} Redirect */
+/** @typedef {{type: "ok" | "redirect", data: any}} Answer */
 
 /** One WebSocket to a lobby: the envelope, requests with their answers, and heartbeats. */
 export class Socket {
-  /** Set by the owner once it uses this socket. @type {SocketHandlers | null} */
+  /** Set by the owner before anything can arrive. @type {SocketHandlers | null} */
   handlers = null;
-  /** Resolves with the data of the server's `hello`. @type {Promise<any>} */
-  hello;
+  /** Resolves once the server's `hello` has been handled. @type {Promise<void>} */
+  greeted;
+  url;
 
   #socket;
-  /** Request 0 is the handshake. @type {Map<number, {resolve: (value: any) => void, reject: (error: Error) => void}>} */
+  /** Null once the server has greeted. @type {{resolve: () => void, reject: (error: Error) => void} | null} */
+  #greeting = null;
+  /** @type {Map<number, {resolve: (answer: Answer) => void, reject: (error: Error) => void}>} */
   #requests = new Map();
   #lastId = 0;
   #endReason = "";
   #heartbeat = OUTSIDE_GAME;
   #heardAt = 0;
+  /** When a prompt answer was first expected since the last message. */
+  #askedAt = Infinity;
   #pinged = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
@@ -40,18 +47,23 @@ export class Socket {
    * @param {WebSocketConstructor} WebSocket
    * @param {string} url
    * @param {string[]} protocols
-   * @param {number} handshakeMs how long to wait for `hello`
+   * @param {number} greetingMs how long to wait for `hello`
    */
-  constructor(WebSocket, url, protocols, handshakeMs) {
+  constructor(WebSocket, url, protocols, greetingMs) {
+    this.url = url;
     this.#socket = new WebSocket(url, protocols);
     this.#socket.binaryType = "arraybuffer";
-    this.hello = new Promise((resolve, reject) => this.#requests.set(0, { resolve, reject }));
-    const lost = () => (this.#requests.has(0) ? "unreachable" : "connection_lost");
+    this.greeted = new Promise((resolve, reject) => {
+      this.#greeting = { resolve, reject };
+    });
     this.#socket.onmessage = (/** @type {MessageEvent} */ event) => this.#receive(event.data);
-    this.#socket.onclose = (/** @type {CloseEvent} */ event) => this.#fail(event.reason || lost());
+    this.#socket.onclose = (/** @type {CloseEvent} */ event) =>
+      this.fail(closeReason(event.code, event.reason));
     // Node sends no close event after a failed handshake. Later errors are followed by one, with the reason.
-    this.#socket.onerror = () => this.#requests.has(0) && this.#fail("unreachable");
-    this.#timer = setTimeout(() => this.#fail("unreachable"), handshakeMs);
+    this.#socket.onerror = () => {
+      if (this.#greeting) this.fail("unreachable");
+    };
+    this.#timer = setTimeout(() => this.fail("unreachable"), greetingMs);
   }
 
   /** Why the socket ended, or "" while it is alive. */
@@ -62,7 +74,13 @@ export class Socket {
   /** @param {boolean} inGame a running game is never quiet, so silence is noticed sooner */
   expectTraffic(inGame) {
     this.#heartbeat = inGame ? IN_GAME : OUTSIDE_GAME;
-    if (!this.#endReason && !this.#pinged) this.#checkSilence();
+    this.#checkSilence();
+  }
+
+  /** Somebody waits for an answer, so a silent link is probed as soon as in a game. */
+  expectAnswer() {
+    this.#askedAt = Math.min(this.#askedAt, performance.now());
+    this.#checkSilence();
   }
 
   /** @param {Uint8Array | {type: string, id?: number, data?: object}} message */
@@ -74,15 +92,15 @@ export class Socket {
   /**
    * @param {string} type
    * @param {object} [data]
-   * @returns {Promise<Redirect | undefined>} rejects with the server's refusal or the socket's end
+   * @returns {Promise<Answer>} rejects with the server's refusal or the socket's end
    */
   request(type, data) {
     return new Promise((resolve, reject) => {
       if (this.#endReason) throw new GridtickError(this.#endReason);
       if (this.#requests.size >= MAX_OPEN_REQUESTS) throw new GridtickError("too_many_requests");
-      const id = ++this.#lastId;
-      this.send({ type, id, data });
-      this.#requests.set(id, { resolve, reject });
+      this.#lastId++;
+      this.send({ type, id: this.#lastId, data });
+      this.#requests.set(this.#lastId, { resolve, reject });
     });
   }
 
@@ -91,22 +109,25 @@ export class Socket {
     if (this.#endReason) return;
     this.#endReason = reason;
     clearTimeout(this.#timer);
+    this.#greeting?.reject(new GridtickError(reason));
     for (const { reject } of this.#requests.values()) reject(new GridtickError(reason));
     this.#requests.clear();
     this.#socket.close(1000, reason);
   }
 
-  /** @param {string} reason */
-  #fail(reason) {
+  /** @param {string} reason closes the socket with this, and tells the owner */
+  fail(reason) {
     if (this.#endReason) return;
-    this.close(reason);
-    this.handlers?.end(reason);
+    const neverReached = this.#greeting && reason === "connection_lost";
+    this.close(neverReached ? "unreachable" : reason);
+    this.handlers?.end(this.#endReason);
   }
 
   /** @param {string | ArrayBuffer} payload */
   #receive(payload) {
     if (this.#endReason) return;
     this.#heardAt = performance.now();
+    this.#askedAt = Infinity;
     if (this.#pinged) {
       this.#pinged = false;
       this.#checkSilence();
@@ -116,42 +137,47 @@ export class Socket {
       return;
     }
     const message = parseEnvelope(payload);
-    if (message) this.#dispatch(message.type, message.id, message.data ?? {});
-    else this.#fail("protocol_error");
+    if (message) this.#dispatch(message.type, message.id ?? 0, message.data ?? {});
+    else this.fail("protocol_error");
   }
 
   /**
    * @param {string} type
-   * @param {number | undefined} id
+   * @param {number} id
    * @param {any} data
    */
   #dispatch(type, id, data) {
     if (type === "hello") {
-      id = 0;
+      this.#greeting?.resolve();
+      this.#greeting = null;
       this.#checkSilence();
     }
-    const request = this.#requests.get(id ?? -1);
-    if (!request) {
+    const request = this.#requests.get(id);
+    if (request && type === "error") {
+      this.#requests.delete(id);
+      request.reject(new GridtickError(String(data.code), data.message));
+    } else if (request && (type === "ok" || type === "redirect")) {
+      this.#requests.delete(id);
+      request.resolve({ type, data });
+    } else {
       this.handlers?.text(type, data);
-      return;
     }
-    this.#requests.delete(id ?? -1);
-    if (type === "error") request.reject(new GridtickError(String(data.code), data.message));
-    else request.resolve(type === "ok" ? undefined : data);
   }
 
   // The deadline starts at the ping, not at the last message: a hidden tab's timers can
   // be a minute late, and that must not look like a dead link.
   #checkSilence() {
+    if (this.#endReason || this.#greeting || this.#pinged) return;
     clearTimeout(this.#timer);
-    const untilPing = this.#heardAt + this.#heartbeat.quietMs - performance.now();
+    const pingAt = Math.min(this.#heardAt + this.#heartbeat.quietMs, this.#askedAt + IN_GAME.quietMs);
+    const untilPing = pingAt - performance.now();
     if (untilPing > 0) {
       this.#timer = setTimeout(() => this.#checkSilence(), Math.ceil(untilPing));
       return;
     }
     this.#pinged = true;
     this.send({ type: "ping" });
-    this.#timer = setTimeout(() => this.#fail("timeout"), this.#heartbeat.answerMs);
+    this.#timer = setTimeout(() => this.fail("timeout"), this.#heartbeat.answerMs);
   }
 }
 
