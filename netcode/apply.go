@@ -8,18 +8,21 @@ func (c *Client) receiveSnapshot(r *bitReader, now time.Duration) error {
 	c.tick += r.upTo(maxTick-from, 1, "the tick")
 	acked := r.uvar(1)
 	depth := int(r.upTo(maxTickRate, 1, "the queue's depth"))
-	if r.flag() {
+	selfChanged := r.flag()
+	if selfChanged {
 		c.self = r.id()
 	}
-	if r.flag() {
-		if r.flag() {
+	stateChanged := r.flag()
+	if stateChanged {
+		whole := r.flag()
+		if whole {
 			clear(c.state.record)
 		}
 		c.state.layout.readMembers(r, c.state.record, everything)
 	}
 	c.timeline.keepUp(c.tick)
 	c.readKnown(r, from)
-	for r.flag() {
+	for r.flag() { // another new entity
 		c.readNew(r)
 	}
 	for _, e := range c.known {
@@ -40,7 +43,8 @@ func (c *Client) receiveSnapshot(r *bitReader, now time.Duration) error {
 	count := int(min(acked, uint64(len(c.predictor.sentAt))))
 	c.pacer.observe(c.tick-from, count, depth)
 	for _, sentAt := range c.predictor.sentAt[:count] {
-		if c.stats.AckLatency = now - sentAt; c.options.OnAck != nil {
+		c.stats.AckLatency = now - sentAt
+		if c.options.OnAck != nil {
 			c.options.OnAck(c.stats.AckLatency)
 		}
 		if !c.playing {
@@ -55,36 +59,54 @@ func (c *Client) receiveSnapshot(r *bitReader, now time.Duration) error {
 	return nil
 }
 
+// readKnown goes through the entities that the client had at the tick from.
 func (c *Client) readKnown(r *bitReader, from uint64) {
 	kept := c.known[:0]
-	for rest := c.known; len(rest) > 0 && r.ok(); {
-		e, count := rest[0], 1
-		if r.flag() {
+	rest := c.known
+	for len(rest) > 0 && r.ok() {
+		e := rest[0]
+		count := 1
+		switch op := readOp(r); op {
+		case opDelta:
 			e.kind.layout.readMembers(r, e.edit(from), public)
-		} else {
-			switch op := r.bits(2); op {
-			case opSkip:
-				count += int(r.upTo(uint64(len(rest)-1), 0, "a run of unchanged entities"))
-			case opGone:
-				c.remove(e)
-				rest = rest[1:]
-				continue
-			default:
-				record := e.edit(from)
-				clear(record)
-				e.kind.layout.readMembers(r, record, public)
-				e.newest().teleport = op == opTeleport
-			}
+		case opSkip:
+			count += int(r.upTo(uint64(len(rest)-1), 0, "a run of unchanged entities"))
+		case opGone:
+			c.remove(e)
+			rest = rest[1:]
+			continue
+		default:
+			e.readWhole(r, from, op == opTeleport)
 		}
-		kept, rest = append(kept, rest[:count]...), rest[count:]
+		kept = append(kept, rest[:count]...)
+		rest = rest[count:]
 	}
 	c.known = kept
 }
 
+func readOp(r *bitReader) uint64 {
+	hasDelta := r.flag()
+	if hasDelta {
+		return opDelta
+	}
+	return r.bits(2)
+}
+
+// readWhole replaces the entity's state, owner fields included, in the snapshot that is being read.
+func (e *Entity) readWhole(r *bitReader, from uint64, teleport bool) {
+	record := e.edit(from)
+	clear(record)
+	e.kind.layout.readMembers(r, record, public)
+	e.newest().teleport = teleport
+}
+
 func (c *Client) readNew(r *bitReader) {
 	kinds := c.declared[kindRole]
-	id, index, owner := r.id(), r.index(len(kinds), 0, "kind"), ""
-	if r.flag() {
+	id := r.id()
+	index := r.index(len(kinds), 0, "kind")
+	owner := ""
+	owned := r.flag()
+	if owned {
 		owner = r.text()
 	}
 	if id == 0 || c.byID[id] != nil {
@@ -94,13 +116,15 @@ func (c *Client) readNew(r *bitReader) {
 		return
 	}
 	kind := kinds[index]
-	if c.knownWords += weight(kind); c.knownWords > maxKnownWords {
+	c.knownWords += weight(kind)
+	if c.knownWords > maxKnownWords {
 		r.fail("it holds too many entities")
 		return
 	}
 	e := c.newEntity(id, kind, owner)
 	kind.layout.readMembers(r, e.records, public)
-	c.known, c.byID[id] = append(c.known, e), e
+	c.known = append(c.known, e)
+	c.byID[id] = e
 }
 
 func weight(kind *declaration) int { return max(kind.layout.words, minEntityWords) }
@@ -111,7 +135,8 @@ func (c *Client) remove(e *Entity) {
 	e.goneAt = c.tick
 	if e == c.predictor.entity {
 		// It was drawn ahead of the others, and must not jump back to join them.
-		c.predictor.entity, e.goneAt = nil, 0
+		c.predictor.entity = nil
+		e.goneAt = 0
 	}
 	c.leaving = append(c.leaving, e)
 }

@@ -13,14 +13,18 @@ const (
 	maxText     = 1024
 )
 
-// bitWriter packs numbers least significant bit first.
+// A bitWriter packs numbers least significant bit first.
 type bitWriter struct {
 	buf     []byte
 	pending uint64
 	used    uint // bits of pending
 }
 
-func (w *bitWriter) reset() { w.buf, w.pending, w.used = w.buf[:0], 0, 0 }
+func (w *bitWriter) reset() {
+	w.buf = w.buf[:0]
+	w.pending = 0
+	w.used = 0
+}
 
 func (w *bitWriter) start(t messageType) {
 	w.reset()
@@ -39,11 +43,7 @@ func (w *bitWriter) bits(v uint64, n uint) {
 	w.used = w.used + n - 64
 }
 
-// flag writes one bit and returns it, so that what depends on it can follow in an if.
-func (w *bitWriter) flag(set bool) bool {
-	w.bits(bit(set), 1)
-	return set
-}
+func (w *bitWriter) flag(set bool) { w.bits(bit(set), 1) }
 
 func (w *bitWriter) uvar(v uint64, k uint) {
 	groups := (max(uint(bits.Len64(v)), k) - k + varGroup - 1) / varGroup
@@ -74,7 +74,8 @@ func (w *bitWriter) splice(other *bitWriter) {
 func (w *bitWriter) finish() []byte {
 	size := len(w.buf) + int(w.used+7)/8
 	w.buf = binary.LittleEndian.AppendUint64(w.buf, w.pending)[:size]
-	w.pending, w.used = 0, 0
+	w.pending = 0
+	w.used = 0
 	return w.buf
 }
 
@@ -85,7 +86,7 @@ func (w *bitWriter) finishWithBlob(blob []byte) []byte {
 	return w.buf
 }
 
-// bitReader reads what bitWriter wrote. After the first failure every read gives zero, so callers check once at the end.
+// A bitReader reads what bitWriter wrote. After the first failure every read gives zero, so callers check once at the end.
 type bitReader struct {
 	data    []byte
 	pos     uint // in bits
@@ -108,7 +109,8 @@ func (r *bitReader) bits(n uint) uint64 {
 		r.fail("it ends early")
 		return 0
 	}
-	rest, shift := r.data[r.pos/8:], r.pos%8
+	rest := r.data[r.pos/8:]
+	shift := r.pos % 8
 	r.pos += n
 	var v uint64
 	if len(rest) >= 8 {
@@ -136,7 +138,8 @@ func (r *bitReader) flag() bool {
 
 func (r *bitReader) uvar(k uint) uint64 {
 	for r.flag() {
-		if k += varGroup; k > maxVarWidth {
+		k += varGroup
+		if k > maxVarWidth {
 			r.fail("a number is too long")
 			return 0
 		}

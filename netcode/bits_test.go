@@ -47,7 +47,8 @@ func TestReaderRefusesWhatDoesNotFit(t *testing.T) {
 		var w bitWriter
 		c.write(&w)
 		r := bitReader{data: w.finish()}
-		if c.read(&r); !errors.Is(r.end(), ErrMalformed) {
+		c.read(&r)
+		if !errors.Is(r.end(), ErrMalformed) {
 			t.Errorf("%s: got %v", name, r.end())
 		}
 	}

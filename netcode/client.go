@@ -47,7 +47,7 @@ type Client struct {
 	spare   []*Entity
 }
 
-// game is everything that a welcome resets.
+// A game is everything that a welcome resets.
 type game struct {
 	welcomed, playing bool
 	playerID          string
@@ -106,7 +106,8 @@ func NewClient(options *ClientOptions) *Client {
 func (c *Client) Receive(now time.Duration, message []byte) (err error) {
 	c.stats.BytesIn += int64(len(message))
 	r := bitReader{data: message}
-	switch t := messageType(r.bits(8)); {
+	t := messageType(r.bits(8))
+	switch {
 	case !r.ok():
 		err = r.end()
 	case t == welcomeMessage:
@@ -143,10 +144,12 @@ func (c *Client) Update(now time.Duration) {
 	if c.updated {
 		elapsed = max(now-c.now, 0)
 	}
-	c.now, c.updated = now, true
+	c.now = now
+	c.updated = true
 	c.predictor.ease(elapsed)
 	if c.sampler.layout != nil && c.options.Send != nil {
-		for range c.pacer.advance(c.ticks(elapsed)) {
+		due := c.pacer.advance(c.ticks(elapsed))
+		for range due {
 			c.step(now)
 		}
 	}
@@ -201,7 +204,8 @@ func (c *Client) Stats() Stats {
 func (c *Client) ticks(d time.Duration) float64 { return d.Seconds() * float64(c.tickRate) }
 
 func (c *Client) send() {
-	if message := c.out.finish(); c.options.Send != nil {
+	message := c.out.finish()
+	if c.options.Send != nil {
 		c.stats.BytesOut += int64(len(message))
 		c.options.Send(message)
 	}

@@ -23,13 +23,15 @@ func TestAnyCallbackMayEndTheGame(t *testing.T) {
 		bangs.Broadcast(s.server, bang{})
 		s.server.ChangeCells(nil)
 		s.server.ReplaceMap()
-		if s.run(time.Second); a.Playing() {
+		s.run(time.Second)
+		if a.Playing() {
 			t.Errorf("%s: the game goes on", name)
 		}
 		a.options = usual
 		a.peer.Connect()
 		a.press(walkInput{DX: 1})
-		if s.run(time.Second); !a.Playing() || a.state.X == 0 || a.Stats().Corrections != 0 {
+		s.run(time.Second)
+		if !a.Playing() || a.state.X == 0 || a.Stats().Corrections != 0 {
 			t.Errorf("%s: the next game has %+v", name, a.Stats())
 		}
 	}

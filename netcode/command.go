@@ -32,7 +32,9 @@ func (p *Peer) receiveCommand(r *bitReader) error {
 		return nil
 	}
 	declared := p.server.declared[commandRole]
-	command := queuedCommand{call: r.uvar(7), index: r.index(len(declared), 4, "command"), after: p.inputs.received()}
+	command := queuedCommand{after: p.inputs.received()}
+	command.call = r.uvar(7)
+	command.index = r.index(len(declared), 4, "command")
 	if r.ok() {
 		command.request = declared[command.index].layout.readFull(r, &p.server.scratch)
 	}
@@ -65,7 +67,8 @@ func (p *Peer) reply(command queuedCommand, record []uint64, err error) {
 	w := &p.server.out
 	w.start(replyMessage)
 	w.uvar(command.call, 7)
-	if w.flag(err == nil) {
+	w.flag(err == nil)
+	if err == nil {
 		p.server.declared[commandRole][command.index].reply.writeFull(w, record)
 	} else {
 		w.text(cutText(err.Error(), maxText))
@@ -126,7 +129,8 @@ func (c *Client) receiveReply(r *bitReader) error {
 	var value Value
 	var refused error
 	call := c.calls[i]
-	if r.flag() {
+	accepted := r.flag()
+	if accepted {
 		value = call.reply.readFull(r, &c.scratch)
 	} else {
 		refused = refusal(r.text())

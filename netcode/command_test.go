@@ -27,13 +27,15 @@ func TestCommandsRunInOrderWithInputs(t *testing.T) {
 	for range 10 {
 		sent := a.Stats().Inputs
 		must(t, buy.Call(a.Client, order{"gun"}, func(r receipt, err error) {
-			if answered++; err != nil || r.Shots != sent {
+			answered++
+			if err != nil || r.Shots != sent {
 				t.Errorf("a command sent after %d inputs ran after %d: %v", sent, r.Shots, err)
 			}
 		}))
 		s.run(50 * time.Millisecond)
 	}
-	if s.run(time.Second); answered != 10 {
+	s.run(time.Second)
+	if answered != 10 {
 		t.Errorf("%d replies", answered)
 	}
 }
@@ -81,7 +83,8 @@ func TestReplyToAnotherClientsCommandIsIgnored(t *testing.T) {
 	s.run(time.Second)
 	answered := false
 	must(t, buy.Call(a.Client, order{"gun"}, func(receipt, error) { answered = true }))
-	if s.run(time.Second); !answered || onlooker.Tick() != a.Tick() {
+	s.run(time.Second)
+	if !answered || onlooker.Tick() != a.Tick() {
 		t.Errorf("answered %v; the onlooker is at tick %d of %d", answered, onlooker.Tick(), a.Tick())
 	}
 }

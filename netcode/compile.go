@@ -42,7 +42,8 @@ func compile(t reflect.Type) (*layout, error) {
 }
 
 func compileField(t reflect.Type, path string, tag *tags, depth int) (f field, err error) {
-	f.goType, f.goKind = t, t.Kind()
+	f.goType = t
+	f.goKind = t.Kind()
 	if depth > maxDepth {
 		return f, &detailed{errBadType, path + " is nested more than 8 deep"}
 	}
@@ -54,7 +55,8 @@ func compileField(t reflect.Type, path string, tag *tags, depth int) (f field, e
 		err = f.compileElements(path, tag, depth)
 	case reflect.Bool:
 	case reflect.String:
-		f.typ, f.size = stringField, int(tag.integer("bytes", defaultStringBytes, 1, 8*(maxWords-1)))
+		f.typ = stringField
+		f.size = int(tag.integer("bytes", defaultStringBytes, 1, 8*(maxWords-1)))
 	case reflect.Float32, reflect.Float64:
 		f.compileFloat(tag)
 	default:
@@ -108,7 +110,8 @@ func (f *field) compileMembers(t reflect.Type, path string, base uintptr, outer 
 
 func (f *field) compileEmbedded(member reflect.StructField, path string, base uintptr, tag *tags, depth int) error {
 	first := len(f.fields)
-	owner, cosmetic := tag.flag("owner"), tag.flag("cosmetic")
+	owner := tag.flag("owner")
+	cosmetic := tag.flag("cosmetic")
 	if err := f.compileMembers(member.Type, path, base+member.Offset, tag, depth); err != nil {
 		return err
 	}
@@ -127,21 +130,28 @@ func (f *field) compileMember(member reflect.StructField, path string, base uint
 	if !named {
 		name = wireName(member.Name)
 	}
-	owner, cosmetic := tag.flag("owner"), tag.flag("cosmetic")
+	owner := tag.flag("owner")
+	cosmetic := tag.flag("cosmetic")
 	child, err := compileField(member.Type, path, tag, depth+1)
-	child.name, child.owner, child.cosmetic, child.offset = name, owner, cosmetic, base+member.Offset
+	child.name = name
+	child.owner = owner
+	child.cosmetic = cosmetic
+	child.offset = base + member.Offset
 	f.fields = append(f.fields, child)
 	return err
 }
 
 func (f *field) compileElements(path string, tag *tags, depth int) error {
 	if f.goKind == reflect.Array {
-		f.typ, f.size = arrayField, f.goType.Len()
+		f.typ = arrayField
+		f.size = f.goType.Len()
 	} else {
-		f.typ, f.size = listField, int(tag.integer("len", 0, 1, maxWords-1))
+		f.typ = listField
+		f.size = int(tag.integer("len", 0, 1, maxWords-1))
 	}
 	elem, err := compileField(f.goType.Elem(), path, tag, depth+1)
-	f.elem, f.stride = &elem, f.goType.Elem().Size()
+	f.elem = &elem
+	f.stride = f.goType.Elem().Size()
 	return err
 }
 
@@ -171,12 +181,16 @@ func (f *field) compileInteger(tag *tags) {
 }
 
 func (f *field) compileFloat(tag *tags) {
-	codeLimit, bitLimit := float64(maxCode), int64(32)
+	codeLimit := float64(maxCode)
+	bitLimit := int64(32)
 	if f.goKind == reflect.Float32 {
-		codeLimit, bitLimit = maxSingleCode, 22
+		codeLimit = maxSingleCode
+		bitLimit = 22
 	}
-	if f.lerp = tag.flag("lerp"); f.lerp {
-		if f.teleport = tag.number("teleport", 0); f.teleport < 0 {
+	f.lerp = tag.flag("lerp")
+	if f.lerp {
+		f.teleport = tag.number("teleport", 0)
+		if f.teleport < 0 {
 			tag.fail("needs a teleport distance above zero")
 		}
 	}
@@ -191,7 +205,8 @@ func (f *field) compileFloat(tag *tags) {
 		}
 		f.setRange(tag.number("min", 0), tag.number("max", 0), uint(tag.integer("bits", 0, 2, bitLimit)))
 	default:
-		f.typ, f.wide = floatField, f.goKind == reflect.Float64
+		f.typ = floatField
+		f.wide = f.goKind == reflect.Float64
 		f.min, f.max = tag.number("min", -defaultFloatLimit), tag.number("max", defaultFloatLimit)
 		if !f.wide {
 			f.min, f.max = float64(float32(f.min)), float64(float32(f.max))
@@ -200,12 +215,16 @@ func (f *field) compileFloat(tag *tags) {
 }
 
 func (f *field) setAngle(bits uint) {
-	f.typ, f.lo, f.hi = angleField, 1-1<<(bits-1), 1<<(bits-1)
+	f.typ = angleField
+	f.lo = 1 - 1<<(bits-1)
+	f.hi = 1 << (bits - 1)
 }
 
 // setRange shares the levels between the two sides of zero, so that zero and both ends are exact.
 func (f *field) setRange(from, to float64, bits uint) {
-	f.typ, f.min, f.max = rangeField, from, to
+	f.typ = rangeField
+	f.min = from
+	f.max = to
 	levels := int64(1)<<bits - 1
 	switch {
 	case from >= 0:

@@ -19,15 +19,20 @@ func (p part) covers(f *field) bool { return p == everything || f.owner == (p ==
 // writeMembers writes a struct's delta, and reports whether anything in it changed.
 func (f *field) writeMembers(w *bitWriter, from, to []uint64, which part) (changed bool) {
 	for i := range f.fields {
-		if member := &f.fields[i]; which.covers(member) && member.writeChange(w, member.of(from), member.of(to)) {
-			changed = true
+		member := &f.fields[i]
+		if !which.covers(member) {
+			continue
 		}
+		memberChanged := member.writeChange(w, member.of(from), member.of(to))
+		changed = changed || memberChanged
 	}
 	return changed
 }
 
 func (f *field) writeChange(w *bitWriter, from, to []uint64) (changed bool) {
-	if !w.flag(!slices.Equal(from, to)) {
+	changed = !slices.Equal(from, to)
+	w.flag(changed)
+	if !changed {
 		return false
 	}
 	code := int64(to[0]) + f.blank
@@ -65,7 +70,12 @@ func (f *field) writeChange(w *bitWriter, from, to []uint64) (changed bool) {
 // readMembers applies a struct's delta to record. If the reader fails, record is partly changed but safe to read.
 func (f *field) readMembers(r *bitReader, record []uint64, which part) {
 	for i := range f.fields {
-		if member := &f.fields[i]; which.covers(member) && r.flag() {
+		member := &f.fields[i]
+		if !which.covers(member) {
+			continue
+		}
+		changed := r.flag()
+		if changed {
 			member.read(r, member.of(record))
 		}
 	}
@@ -95,7 +105,8 @@ func (f *field) read(r *bitReader, record []uint64) {
 			clear(record[f.elementAt(f.length(record)):])
 		}
 		for i := range f.length(record) {
-			if r.flag() {
+			changed := r.flag()
+			if changed {
 				f.elem.read(r, f.element(record, i))
 			}
 		}

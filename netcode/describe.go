@@ -54,7 +54,7 @@ func (f *field) writeType(w *bitWriter) {
 	}
 }
 
-// schemaReader reads the schemas of one welcome, within their joint limit.
+// A schemaReader reads the schemas of one welcome, within their joint limit.
 type schemaReader struct {
 	*bitReader
 	words int
@@ -64,7 +64,8 @@ func (r *schemaReader) layout() *layout {
 	root := field{shape: shape{typ: structField}}
 	r.fields(&root, 0)
 	r.check(root.layOut())
-	if r.words += root.words; r.words > maxWelcomeWords {
+	r.words += root.words
+	if r.words > maxWelcomeWords {
 		r.fail("its schemas are too large")
 	}
 	if !r.ok() {
@@ -82,7 +83,8 @@ func (r *schemaReader) check(problem string) {
 }
 
 func (r *schemaReader) fields(parent *field, depth int) {
-	for n := r.upTo(maxWords, 4, "a struct"); n > 0 && r.ok(); n-- {
+	count := r.upTo(maxWords, 4, "a struct")
+	for ; count > 0 && r.ok(); count-- {
 		name := r.text()
 		member := r.field(depth + 1)
 		member.name = name
@@ -91,21 +93,29 @@ func (r *schemaReader) fields(parent *field, depth int) {
 }
 
 func (r *schemaReader) hint(f *field) {
-	key, length := r.uvar(4), r.uvar(7)
+	key := r.uvar(4)
+	length := r.uvar(7)
 	if key != teleportHint {
 		for ; length > 0 && r.ok(); length-- {
 			r.flag()
 		}
-	} else if f.teleport = r.float(); length != 64 || !(f.teleport > 0) {
+		return
+	}
+	f.teleport = r.float()
+	if length != 64 || !(f.teleport > 0) {
 		r.fail("a teleport distance is not a number above zero")
 	}
 }
 
 func (r *schemaReader) field(depth int) (f field) {
-	for f.typ = fieldType(r.bits(4)); f.typ == hintCode; f.typ = fieldType(r.bits(4)) {
+	f.typ = fieldType(r.bits(4))
+	for f.typ == hintCode {
 		r.hint(&f)
+		f.typ = fieldType(r.bits(4))
 	}
-	f.lerp, f.cosmetic, f.owner = r.flag(), r.flag(), r.flag()
+	f.lerp = r.flag()
+	f.cosmetic = r.flag()
+	f.owner = r.flag()
 	if depth > maxDepth || f.typ > listField {
 		r.fail("a field's type is unknown or too deep")
 		return field{}
@@ -116,11 +126,19 @@ func (r *schemaReader) field(depth int) (f field) {
 	case longField:
 		f.signed = r.flag()
 	case floatField:
-		f.wide, f.min, f.max = r.flag(), r.float(), r.float()
+		f.wide = r.flag()
+		f.min = r.float()
+		f.max = r.float()
 	case stepField:
-		f.lo, f.hi, f.num, f.den = r.svar(7), r.svar(7), r.float(), r.float()
+		f.lo = r.svar(7)
+		f.hi = r.svar(7)
+		f.num = r.float()
+		f.den = r.float()
 	case rangeField:
-		f.lo, f.hi, f.min, f.max = r.svar(7), r.svar(7), r.float(), r.float()
+		f.lo = r.svar(7)
+		f.hi = r.svar(7)
+		f.min = r.float()
+		f.max = r.float()
 	case angleField:
 		bits := uint(r.bits(6))
 		if bits < 2 || bits > 32 {
@@ -131,7 +149,8 @@ func (r *schemaReader) field(depth int) (f field) {
 	case structField:
 		r.fields(&f, depth)
 	case stringField, arrayField, listField:
-		if f.size = int(r.upTo(8*maxWords, 7, "a size")); f.typ != stringField {
+		f.size = int(r.upTo(8*maxWords, 7, "a size"))
+		if f.typ != stringField {
 			elem := r.field(depth + 1)
 			f.elem = &elem
 		}

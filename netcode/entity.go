@@ -51,7 +51,8 @@ func (e *Entity) Predicted() Value {
 // Drawn returns the state to draw as of the last Update: predicted and eased for the entity that the client controls,
 // and interpolated a little in the past for the others.
 func (e *Entity) Drawn() Value {
-	c, l := e.client, e.kind.layout
+	c := e.client
+	l := e.kind.layout
 	if c.predictor.entity == e {
 		return Value{l, c.predictor.current, c.predictor.drawn(c.pacer.phase, e.smoothRoom())}
 	}
@@ -101,11 +102,16 @@ func (e *Entity) edit(from uint64) []uint64 {
 
 func (c *Client) newEntity(id ID, kind *declaration, owner string) (e *Entity) {
 	if last := len(c.spare) - 1; last >= 0 {
-		e, c.spare = c.spare[last], c.spare[:last]
+		e = c.spare[last]
+		c.spare = c.spare[:last]
 	} else {
 		e = &Entity{client: c}
 	}
-	e.id, e.kind, e.owner, e.mine, e.bornAt = id, kind, owner, owner != "" && owner == c.playerID, c.tick
+	e.id = id
+	e.kind = kind
+	e.owner = owner
+	e.mine = owner != "" && owner == c.playerID
+	e.bornAt = c.tick
 	e.samples = append(e.samples[:0], sample{from: c.tick, tick: c.tick})
 	e.records = resized(e.records, kind.layout.words)
 	return e

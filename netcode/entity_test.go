@@ -20,7 +20,8 @@ func TestEntityThatStopsRestsExactlyAndDoesNotJump(t *testing.T) {
 		last = w.X
 	}
 	for _, speed = range []float64{0.25, 0, 0.25, 0} {
-		if s.run(2 * time.Second); speed == 0 && last != s.walkers[id].X {
+		s.run(2 * time.Second)
+		if speed == 0 && last != s.walkers[id].X {
 			t.Errorf("rests at %v, want %v", last, s.walkers[id].X)
 		}
 	}
@@ -34,11 +35,13 @@ func TestAnglesTurnTheShortWay(t *testing.T) {
 	between := 0
 	a.onFrame = func() {
 		w, _ := a.drawn(id)
-		if between += int(bit(math.Abs(w.Facing) > 3.01)); math.Abs(w.Facing) < 2.99 || math.Abs(w.Facing) > math.Pi {
+		between += int(bit(math.Abs(w.Facing) > 3.01))
+		if math.Abs(w.Facing) < 2.99 || math.Abs(w.Facing) > math.Pi {
 			t.Fatalf("drawn at %v", w.Facing)
 		}
 	}
-	if s.run(time.Second); between == 0 {
+	s.run(time.Second)
+	if between == 0 {
 		t.Error("the angle was not interpolated")
 	}
 }
@@ -67,12 +70,14 @@ func TestTeleportsDoNotGlide(t *testing.T) {
 			drawn := a.Entity(1).Drawn().Number("x")
 			glided = glided || drawn != 0 && drawn != c.to
 		}
-		if x, a.backedUp = c.to, c.skips; c.marked {
+		x, a.backedUp = c.to, c.skips
+		if c.marked {
 			server.Teleport(1)
 		}
 		s.run(tickTime)
 		a.backedUp = false
-		if s.run(time.Second); glided != c.glides {
+		s.run(time.Second)
+		if glided != c.glides {
 			t.Errorf("%s: glided is %v", name, glided)
 		}
 	}
@@ -86,7 +91,8 @@ func TestReusedSlotIsOneGoneAndOneNewWithNoGlide(t *testing.T) {
 	a.onFrame = func() {
 		count := 0
 		for e := range a.Entities() {
-			if count++; e.Drawn().Number("x") != where[e.ID()] {
+			count++
+			if e.Drawn().Number("x") != where[e.ID()] {
 				t.Fatalf("%d is drawn at %v", e.ID(), e.Drawn().Map())
 			}
 		}

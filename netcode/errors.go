@@ -25,7 +25,7 @@ type detailed struct {
 func (e *detailed) Error() string { return e.kind.Error() + ": " + e.detail }
 func (e *detailed) Unwrap() error { return e.kind }
 
-// refusal shows only the game's words, which are meant for the player.
+// A refusal shows only the game's words, which are meant for the player.
 type refusal string
 
 func (r refusal) Error() string { return string(r) }

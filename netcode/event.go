@@ -104,14 +104,19 @@ func (d *Event[T]) On(c *Client, handler func(tick uint64, v T)) error {
 
 func (c *Client) receiveEvent(r *bitReader) error {
 	events := c.declared[eventRole]
-	tick, index := r.tick(), r.index(len(events), 4, "event")
+	tick := r.tick()
+	index := r.index(len(events), 4, "event")
 	if !r.ok() {
 		return r.end()
 	}
 	event := events[index]
 	value := event.layout.readFull(r, &c.scratch)
-	if err := r.end(); err != nil || !c.countEvent() {
+	if err := r.end(); err != nil {
 		return err
+	}
+	isNew := c.countEvent()
+	if !isNew {
+		return nil
 	}
 	if c.options.OnEvent != nil {
 		c.options.OnEvent(tick, event.name, value)
@@ -144,7 +149,8 @@ func (c *Client) receiveCells(r *bitReader) error {
 }
 
 func (c *Client) receiveMap(r *bitReader) error {
-	tick, data := r.tick(), r.blob()
+	tick := r.tick()
+	data := r.blob()
 	if err := r.end(); err != nil {
 		return err
 	}

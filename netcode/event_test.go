@@ -16,7 +16,8 @@ func TestEventsKeepTheirOrderAndTickThroughSkippedSnapshots(t *testing.T) {
 		bangs.Send(s.server, bang{-tick}, a.peer)
 		want = append(want, [2]int{tick, tick}, [2]int{tick, -tick})
 		a.backedUp = tick%10 != 0
-		if s.lockstep(); (a.peer.Queued() > 0) != a.backedUp {
+		s.lockstep()
+		if (a.peer.Queued() > 0) != a.backedUp {
 			t.Fatalf("tick %d: %d bytes wait", tick, a.peer.Queued())
 		}
 	}

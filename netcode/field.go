@@ -54,7 +54,7 @@ type field struct {
 	stride uintptr // between elements
 }
 
-// shape is what travels in a welcome, and so what both ends must agree on.
+// A shape is what travels in a welcome, and so what both ends must agree on.
 type shape struct {
 	typ                   fieldType
 	lerp, cosmetic, owner bool

@@ -92,7 +92,8 @@ func FuzzPeer(f *testing.F) {
 	f.Fuzz(func(t *testing.T, message []byte) {
 		s, a, _ := clientMessages(t)
 		s.onInput = func(_ *actor, in walkInput) {
-			if walkers.Rewind(a.peer, a.peer.Controlled(), new(walker)); !(in.DX >= -1 && in.DX <= 1) {
+			walkers.Rewind(a.peer, a.peer.Controlled(), new(walker))
+			if !(in.DX >= -1 && in.DX <= 1) {
 				t.Fatalf("the game got %+v", in)
 			}
 		}

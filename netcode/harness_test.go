@@ -144,7 +144,8 @@ func (s *stage) watch(name string, latency, jitter time.Duration) *actor {
 	a.up = line{latency: latency, jitter: jitter, random: random}
 	a.down = a.up
 	a.Client = NewClient(&ClientOptions{Send: func(message []byte) {
-		if a.up.send(s.now, message); a.onSend != nil {
+		a.up.send(s.now, message)
+		if a.onSend != nil {
 			a.onSend(message)
 		}
 	}})
@@ -196,7 +197,8 @@ func (s *stage) run(d time.Duration) {
 			s.now = end
 			return
 		}
-		if s.now = next; s.now == s.nextTick {
+		s.now = next
+		if s.now == s.nextTick {
 			s.nextTick += tickTime
 			s.tick()
 		}
@@ -211,15 +213,18 @@ func (s *stage) run(d time.Duration) {
 
 func (a *actor) receive() {
 	a.down.deliver(a.stage.now, func(message []byte) {
-		if must(a.stage.t, a.Receive(a.clock(), message)); a.onReceive != nil {
+		must(a.stage.t, a.Receive(a.clock(), message))
+		if a.onReceive != nil {
 			a.onReceive(message)
 		}
 	})
 }
 
 func (a *actor) runFrame() {
-	if a.receive(); !a.hidden {
-		if a.Update(a.clock()); a.onFrame != nil && a.Playing() {
+	a.receive()
+	if !a.hidden {
+		a.Update(a.clock())
+		if a.onFrame != nil && a.Playing() {
 			a.onFrame()
 		}
 	}
@@ -246,7 +251,8 @@ func (s *stage) tick() {
 			}
 			walk(&Context[float64]{World: s.wall, DT: 1.0 / 30}, a.state, in)
 			walkers.Snap(a.state)
-			if a.steps[len(a.steps)-1]++; s.onInput != nil {
+			a.steps[len(a.steps)-1]++
+			if s.onInput != nil {
 				s.onInput(a, in)
 			}
 		})

@@ -15,18 +15,22 @@ type journal struct {
 }
 
 func (j *journal) connect(epoch uint32) {
-	if j.resumed = j.open; !j.open {
-		j.stream, j.open = epoch, true
+	j.resumed = j.open
+	if !j.open {
+		j.stream = epoch
+		j.open = true
 	}
 }
 
 func (j *journal) add(message []byte, limit int) {
 	// Moving at most as much as was dropped keeps the cost linear.
 	if 2*j.head >= len(j.records) {
-		j.records, j.head = j.records[:copy(j.records, j.records[j.head:])], 0
+		j.records = j.records[:copy(j.records, j.records[j.head:])]
+		j.head = 0
 	}
 	j.records = appendRecord(j.records, message)
-	for j.end++; len(j.records)-j.head > limit; {
+	j.end++
+	for len(j.records)-j.head > limit {
 		j.dropOldest()
 	}
 }
@@ -49,7 +53,8 @@ func (p *Peer) receiveReceipt(r *bitReader) error {
 	if err := r.end(); err != nil || !j.open {
 		return err
 	}
-	for j.confirmed = max(j.confirmed, count); j.first < count; {
+	j.confirmed = max(j.confirmed, count)
+	for j.first < count {
 		j.dropOldest()
 	}
 	return nil
@@ -57,7 +62,8 @@ func (p *Peer) receiveReceipt(r *bitReader) error {
 
 // sendRecap follows the welcome of a resumed connection with every event that the client may lack.
 func (p *Peer) sendRecap(send func([]byte)) {
-	j, w := &p.journal, &p.server.out
+	j := &p.journal
+	w := &p.server.out
 	w.start(recapMessage)
 	w.bits(uint64(j.stream), 32)
 	w.uvar(j.confirmed, 7)

@@ -28,7 +28,8 @@ func (s *stage) countUp() (sent *int) {
 func (a *actor) listen() (heard *[]int) {
 	heard = new([]int)
 	must(a.stage.t, bangs.On(a.Client, func(tick uint64, b bang) {
-		if *heard = append(*heard, b.N); int(tick) != b.N+1 {
+		*heard = append(*heard, b.N)
+		if int(tick) != b.N+1 {
 			a.stage.t.Errorf("event %d has the tick %d", b.N, tick)
 		}
 	}))
@@ -54,13 +55,15 @@ func TestEachEventArrivesOnceAndInOrderThroughAnyCuts(t *testing.T) {
 		}
 		for range 60 {
 			s.run(time.Duration(random.IntN(900)) * time.Millisecond)
-			if a.cut(); random.IntN(2) == 0 {
+			a.cut()
+			if random.IntN(2) == 0 {
 				s.run(time.Duration(random.IntN(900)) * time.Millisecond)
 			}
 			a.peer.Connect()
 		}
 		a.onReceive, s.onTick = nil, nil
-		if s.run(time.Second); !slices.Equal(*heard, numbers(0, *sent)) || a.Stats().LostEvents != 0 {
+		s.run(time.Second)
+		if !slices.Equal(*heard, numbers(0, *sent)) || a.Stats().LostEvents != 0 {
 			t.Fatalf("seed %d: of %d events, heard %v", seed, *sent, *heard)
 		}
 	}
@@ -121,7 +124,8 @@ func TestEventsOfAnotherGameAreNotTakenForRepeats(t *testing.T) {
 	sent := second.countUp()
 	second.run(time.Second / 2)
 	away.peer.Connect()
-	if second.lockstep(); !slices.Equal(*heard, numbers(0, *sent)) {
+	second.lockstep()
+	if !slices.Equal(*heard, numbers(0, *sent)) {
 		t.Errorf("of %d events, heard %v", *sent, *heard)
 	}
 }

@@ -98,8 +98,10 @@ func (f *field) load(p unsafe.Pointer, v *Value, word int) {
 	case listField:
 		list := (*sliceHeader)(p)
 		// A Value that was kept too long can hold any length.
-		if list.len = int(min(v.record[word], uint64(f.size))); list.cap < list.len {
-			list.data, list.cap = reflect.MakeSlice(f.goType, f.size, f.size).UnsafePointer(), f.size
+		list.len = int(min(v.record[word], uint64(f.size)))
+		if list.cap < list.len {
+			list.data = reflect.MakeSlice(f.goType, f.size, f.size).UnsafePointer()
+			list.cap = f.size
 		}
 		f.loadElements(list.data, list.len, v, word)
 	case stringField:

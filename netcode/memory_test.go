@@ -12,7 +12,8 @@ func TestValueKeptTooLongCannotWriteOutsideItsSlice(t *testing.T) {
 	stale := Value{layout: l, record: make([]uint64, l.words)}
 	stale.record[0] = 8
 	var got bag
-	if must(t, Decode(stale, &got)); len(got.Items) > 2 {
+	must(t, Decode(stale, &got))
+	if len(got.Items) > 2 {
 		t.Errorf("%d elements were written into room for 2", len(got.Items))
 	}
 }

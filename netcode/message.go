@@ -22,12 +22,13 @@ const (
 	receiptMessage
 )
 
-// What a snapshot says about a known entity that has no plain delta.
+// What a snapshot says about a known entity.
 const (
 	opSkip = iota
 	opGone
 	opReplace
 	opTeleport
+	opDelta // sent as a single 1 bit; the others as a 0 bit and then their number
 )
 
 const (

@@ -11,7 +11,7 @@ const (
 	maxSlip      = 2    // more in one window is a stall, not drift
 )
 
-// pacer decides when a client steps, and steers that clock so that its inputs neither pile up nor run dry.
+// A pacer decides when a client steps, and steers that clock so that its inputs neither pile up nor run dry.
 type pacer struct {
 	rate        int
 	phase       float64 // progress towards the next step
@@ -31,7 +31,8 @@ func newPacer(rate int) pacer {
 // advance returns the number of steps that are due after the given number of ticks.
 func (p *pacer) advance(elapsed float64) (steps int) {
 	if !p.running {
-		p.running, elapsed = true, 0
+		p.running = true
+		elapsed = 0
 	}
 	if elapsed > max(pauseSeconds*float64(p.rate), 2) {
 		elapsed = 1
@@ -48,7 +49,9 @@ func (p *pacer) observe(ticks uint64, acked, depth int) {
 		p.started = acked > 0
 		return
 	}
-	p.ticks, p.acked, p.low = p.ticks+ticks, p.acked+acked, min(p.low, depth)
+	p.ticks = p.ticks + ticks
+	p.acked = p.acked + acked
+	p.low = min(p.low, depth)
 	if 2*p.ticks < uint64(p.rate) {
 		return
 	}
@@ -58,5 +61,7 @@ func (p *pacer) observe(ticks uint64, acked, depth int) {
 	queued := float64(bit(p.low > 0))
 	p.trim = clamp(p.trim-float64(trimPerQueue*queued), -maxTrim, maxTrim)
 	p.speed = 1 + p.trim - float64(drainSpeed*queued)
-	p.ticks, p.acked, p.low = 0, 0, math.MaxInt
+	p.ticks = 0
+	p.acked = 0
+	p.low = math.MaxInt
 }

@@ -20,7 +20,8 @@ func TestHiddenTabSendsNoBurstAndShowsThePresent(t *testing.T) {
 	if burst, behind := a.Stats().Inputs-sent, s.walkers[id].X-other.X; burst > 2 || behind > 4 || kept > 32 {
 		t.Errorf("%d inputs at once, drawn %v ticks behind, %d samples kept", burst, behind, kept)
 	}
-	if s.run(time.Second); a.Stats().Corrections != 0 {
+	s.run(time.Second)
+	if a.Stats().Corrections != 0 {
 		t.Errorf("%+v", a.Stats())
 	}
 }

@@ -25,13 +25,14 @@ type Peer struct {
 	begun     bool
 	inputs    inputQueue
 	baseline  []uint64 // the last input received, which the next is a delta from
-	claimed   int64    // its view time
+	lastView  int64    // its view time
 	lastInput []uint64 // the last input run
 	view      uint64
 	pushedSeq uint64
 	commands  []queuedCommand
 }
 
+// A knownEntity is an entity that the client has, in the life that it had when it was sent.
 type knownEntity struct {
 	*Replica
 	life uint64
@@ -47,7 +48,8 @@ func (s *Server) Join(playerID string) *Peer {
 		inputs: newInputQueue(s.options.TickRate, s.input.words),
 	}
 	records := make([]uint64, 2*s.input.words)
-	p.baseline, p.lastInput = records[:s.input.words], records[s.input.words:]
+	p.baseline = records[:s.input.words]
+	p.lastInput = records[s.input.words:]
 	s.peers = append(s.peers, p)
 	return p
 }
@@ -61,8 +63,10 @@ func (p *Peer) Leave() {
 	p.journal = journal{}
 	s := p.server
 	last := len(s.peers) - 1
-	s.peers[p.index], s.peers[last].index = s.peers[last], p.index
-	s.peers[last], s.peers = nil, s.peers[:last]
+	s.peers[p.index] = s.peers[last]
+	s.peers[last].index = p.index
+	s.peers[last] = nil
+	s.peers = s.peers[:last]
 	p.index = -1
 }
 
@@ -81,9 +85,16 @@ func (p *Peer) Connect() {
 // empty or it never was connected. A peer that is not connected can still serve another protocol, through
 // [Input.Push], Step, Update and Visible.
 func (p *Peer) Disconnect() {
-	p.connected, p.welcomed, p.begun, p.pinged = false, false, false, false
-	p.known, p.outbox, p.commands = p.known[:0], p.outbox[:0], p.commands[:0]
-	p.sentAcks, p.sentSelf, p.pushedSeq = 0, 0, 0
+	p.connected = false
+	p.welcomed = false
+	p.begun = false
+	p.pinged = false
+	p.known = p.known[:0]
+	p.outbox = p.outbox[:0]
+	p.commands = p.commands[:0]
+	p.sentAcks = 0
+	p.sentSelf = 0
+	p.pushedSeq = 0
 	p.inputs.clear()
 	clear(p.baseline)
 }

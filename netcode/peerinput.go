@@ -18,8 +18,10 @@ func (p *Peer) Receive(message []byte) error {
 			p.begun = true
 		}
 	case pingMessage:
-		if ping := uint8(r.bits(8)); r.end() == nil {
-			p.ping, p.pinged = ping, true
+		ping := uint8(r.bits(8))
+		if r.end() == nil {
+			p.ping = ping
+			p.pinged = true
 		}
 	default:
 		r.fail("its type is unknown")
@@ -32,7 +34,7 @@ func (p *Peer) receiveInput(r *bitReader) error {
 		return nil
 	}
 	s := p.server
-	view := p.claimed + viewSteps + r.svar(3)
+	view := p.lastView + viewSteps + r.svar(3)
 	if view < 0 || view > maxTick*viewSteps {
 		r.fail("its view time is out of range")
 	}
@@ -42,7 +44,7 @@ func (p *Peer) receiveInput(r *bitReader) error {
 		return err
 	}
 	copy(p.baseline, s.scratch)
-	p.claimed = view
+	p.lastView = view
 	p.inputs.push(p.inputs.received()+1, uint64(view), p.baseline)
 	return nil
 }
@@ -63,7 +65,8 @@ func (d *Input[T]) Push(p *Peer, seq uint64, input *T) bool {
 // Call it once a tick. If the NeutralAfter option has been passed, apply gets the last real input with starved set,
 // and should run a neutral one. Step returns the number of inputs dropped since the previous call.
 func (p *Peer) Step(apply func(input Value, starved bool)) (dropped int) {
-	s, q := p.server, &p.inputs
+	s := p.server
+	q := &p.inputs
 	steps := q.tick()
 	input := Value{layout: s.input, record: p.lastInput}
 	p.runCommands()
@@ -80,6 +83,7 @@ func (p *Peer) Step(apply func(input Value, starved bool)) (dropped int) {
 		p.view = s.tick * viewSteps
 		apply(input, true)
 	}
-	dropped, q.dropped = q.dropped, 0
+	dropped = q.dropped
+	q.dropped = 0
 	return dropped
 }

@@ -5,6 +5,7 @@ import "time"
 // Not a whole number of ticks, so that pings meet the server at every phase of its tick.
 const pingInterval = 1013 * time.Millisecond
 
+// A pinger measures the round trip, with one ping in flight at a time.
 type pinger struct {
 	sent, waiting, measured bool
 	number                  uint8
@@ -16,7 +17,9 @@ func (c *Client) sendPing(now time.Duration) {
 	if p.waiting || p.sent && now-p.sentAt < pingInterval {
 		return
 	}
-	p.sent, p.waiting, p.sentAt = true, true, now
+	p.sent = true
+	p.waiting = true
+	p.sentAt = now
 	p.number++
 	c.out.start(pingMessage)
 	c.out.bits(uint64(p.number), 8)
@@ -25,13 +28,15 @@ func (c *Client) sendPing(now time.Duration) {
 
 func (c *Client) receivePong(r *bitReader, now time.Duration) error {
 	p := &c.pinger
-	if number := uint8(r.bits(8)); r.end() == nil && p.waiting && number == p.number {
+	number := uint8(r.bits(8))
+	if r.end() == nil && p.waiting && number == p.number {
 		if sample := now - p.sentAt; p.measured {
 			c.stats.RoundTrip += (sample - c.stats.RoundTrip) / 4
 		} else {
 			c.stats.RoundTrip = sample
 		}
-		p.waiting, p.measured = false, true
+		p.waiting = false
+		p.measured = true
 	}
 	return r.end()
 }

@@ -13,7 +13,7 @@ const (
 	easedAway = 1e-6
 )
 
-// predictor keeps the inputs that the server has not acknowledged, and the states that they should lead to.
+// A predictor keeps the inputs that the server has not acknowledged, and the states that they should lead to.
 type predictor struct {
 	layout, input *layout // nil until Predict
 	run           func(state, input []uint64, tick uint64, replay bool)
@@ -51,7 +51,9 @@ func Predict[W, S, I any](c *Client, world func() W, step Step[W, S, I]) error {
 		input   I
 	)
 	p := &c.predictor
-	p.layout, p.input, p.entity = stateLayout, inputLayout, nil
+	p.layout = stateLayout
+	p.input = inputLayout
+	p.entity = nil
 	p.run = func(stateRecord, inputRecord []uint64, tick uint64, replay bool) {
 		context = Context[W]{Tick: tick, DT: 1 / float64(c.tickRate), Replay: replay}
 		if world != nil {
@@ -69,11 +71,14 @@ func Predict[W, S, I any](c *Client, world func() W, step Step[W, S, I]) error {
 }
 
 func (p *predictor) reset() {
-	p.sentAt, p.inputs, p.entity = p.sentAt[:0], p.inputs[:0], nil
+	p.sentAt = p.sentAt[:0]
+	p.inputs = p.inputs[:0]
+	p.entity = nil
 }
 
 func (p *predictor) add(now time.Duration, input []uint64, serverTick uint64) {
-	p.sentAt, p.inputs = append(p.sentAt, now), append(p.inputs, input...)
+	p.sentAt = append(p.sentAt, now)
+	p.inputs = append(p.inputs, input...)
 	if p.entity != nil {
 		p.predict(len(p.sentAt)-1, serverTick, false)
 	}
@@ -126,8 +131,11 @@ func (p *predictor) adopt(e *Entity, serverTick uint64) {
 		return
 	}
 	words := p.layout.words
-	p.entity, p.offset = e, resized(p.offset, len(p.layout.smoothed))
-	p.confirmed, p.previous, p.current = resized(p.confirmed, words), resized(p.previous, words), resized(p.current, words)
+	p.entity = e
+	p.offset = resized(p.offset, len(p.layout.smoothed))
+	p.confirmed = resized(p.confirmed, words)
+	p.previous = resized(p.previous, words)
+	p.current = resized(p.current, words)
 	p.replay(e.Latest().record, serverTick)
 }
 
@@ -135,7 +143,8 @@ func (p *predictor) replay(truth []uint64, serverTick uint64) {
 	copy(p.confirmed, truth)
 	copy(p.previous, truth)
 	copy(p.current, truth)
-	p.states, p.stale = p.states[:0], false
+	p.states = p.states[:0]
+	p.stale = false
 	for i := range p.sentAt {
 		p.predict(i, serverTick, true)
 	}
@@ -165,7 +174,8 @@ func (p *predictor) unEased(f leaf, phase float64) float64 {
 func (p *predictor) ease(elapsed time.Duration) {
 	for i, offset := range p.offset {
 		if offset != 0 {
-			if p.offset[i] *= math.Exp(-float64(elapsed) / float64(easeTime)); math.Abs(p.offset[i]) < easedAway {
+			p.offset[i] *= math.Exp(-float64(elapsed) / float64(easeTime))
+			if math.Abs(p.offset[i]) < easedAway {
 				p.offset[i] = 0
 			}
 		}

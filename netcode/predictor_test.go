@@ -22,7 +22,8 @@ func TestLocalPlayerMovesAtOnceAndEvenlyAt144Hz(t *testing.T) {
 	a.frame = time.Second / 144
 	s.run(time.Second)
 	a.press(walkInput{DX: 1})
-	if s.run(tickTime + 2*a.frame); a.drawnSelf().X == 0 || a.state.X != 0 {
+	s.run(tickTime + 2*a.frame)
+	if a.drawnSelf().X == 0 || a.state.X != 0 {
 		t.Fatalf("after a step the player is drawn at %v, and the server has %v", a.drawnSelf().X, a.state.X)
 	}
 	last := a.drawnSelf().X
@@ -42,7 +43,8 @@ func TestTapShorterThanATickIsSentOnce(t *testing.T) {
 	s.run(time.Second)
 	a.press(walkInput{DX: 1, Fire: true})
 	a.press(walkInput{})
-	if s.run(time.Second); a.state.Shots != 1 || a.state.X != 43.0/256 {
+	s.run(time.Second)
+	if a.state.Shots != 1 || a.state.X != 43.0/256 {
 		t.Errorf("the server has %+v", a.state)
 	}
 }
@@ -55,7 +57,8 @@ func TestReleasingAHeldKeyAddsNoStep(t *testing.T) {
 	sent := a.Stats().Inputs
 	a.press(walkInput{Fire: true})
 	a.press(walkInput{})
-	if s.run(time.Second); a.state.Shots != sent {
+	s.run(time.Second)
+	if a.state.Shots != sent {
 		t.Errorf("%d shots from %d steps", a.state.Shots, sent)
 	}
 }
@@ -77,7 +80,8 @@ func TestCosmeticFieldFollowsTheServerWithNoCorrection(t *testing.T) {
 	a := s.play("a", 50*time.Millisecond, 0)
 	s.run(time.Second)
 	a.state.Facing = math.Pi / 2
-	if s.run(3 * time.Second); a.Stats().Corrections != 0 || a.drawnSelf().Facing != math.Pi/2 {
+	s.run(3 * time.Second)
+	if a.Stats().Corrections != 0 || a.drawnSelf().Facing != math.Pi/2 {
 		t.Errorf("%+v, %+v", a.drawnSelf(), a.Stats())
 	}
 }
@@ -97,7 +101,8 @@ func TestTeleportedLocalPlayerDoesNotGlide(t *testing.T) {
 	jump := largestJump(a)
 	a.state.X = 50
 	s.server.Teleport(a.peer.Controlled())
-	if s.run(time.Second); *jump != 50 {
+	s.run(time.Second)
+	if *jump != 50 {
 		t.Errorf("the largest jump was %v", *jump)
 	}
 }
@@ -106,19 +111,22 @@ func TestJumpThatTheStepMakesDoesNotGlide(t *testing.T) {
 	for _, refused := range []bool{false, true} {
 		s := newStage(t, nil)
 		a := s.play("a", 50*time.Millisecond, 0)
-		if s.run(time.Second); refused {
+		s.run(time.Second)
+		if refused {
 			s.onInput = func(*actor, walkInput) { a.state.Y = 0 }
 		}
 		leapt := false
 		a.onFrame = func() {
 			y := a.drawnSelf().Y
-			if leapt = leapt || y < -1999; y < 0 && y > -1999 {
+			leapt = leapt || y < -1999
+			if y < 0 && y > -1999 {
 				t.Fatalf("refused %v: drawn on the way, at %v", refused, y)
 			}
 		}
 		a.press(leap)
 		a.press(walkInput{})
-		if s.run(time.Second); !leapt || a.drawnSelf().Y != a.state.Y {
+		s.run(time.Second)
+		if !leapt || a.drawnSelf().Y != a.state.Y {
 			t.Errorf("refused %v: leapt %v, and ends at %v", refused, leapt, a.drawnSelf().Y)
 		}
 	}
@@ -142,7 +150,8 @@ func TestMapChangeReachesThePredictor(t *testing.T) {
 			t.Fatalf("tick %d: predicted %v", now, x)
 		}
 	}
-	if s.run(time.Second); changedAt != tick || a.Stats().Corrections != 0 {
+	s.run(time.Second)
+	if changedAt != tick || a.Stats().Corrections != 0 {
 		t.Errorf("changed at %d, want %d; %+v", changedAt, tick, a.Stats())
 	}
 }
@@ -153,12 +162,14 @@ func TestPredictionFollowsControl(t *testing.T) {
 	a.press(walkInput{DX: 1})
 	s.run(time.Second)
 	delete(s.walkers, a.peer.Controlled())
-	if s.run(time.Second); a.Me() != nil {
+	s.run(time.Second)
+	if a.Me() != nil {
 		t.Fatal("the entity outlived the server's")
 	}
 	a.peer.Control(s.spawn(walker{X: 100}))
 	a.state = s.walkers[a.peer.Controlled()]
-	if s.run(time.Second); a.Me().Predicted().Number("x") <= a.state.X || a.Stats().Corrections != 0 {
+	s.run(time.Second)
+	if a.Me().Predicted().Number("x") <= a.state.X || a.Stats().Corrections != 0 {
 		t.Errorf("predicted %v, server %v, %+v", a.Me().Predicted().Map(), a.state.X, a.Stats())
 	}
 }
@@ -168,7 +179,8 @@ func TestPendingInputsAreBoundedWhenTheServerGoesQuiet(t *testing.T) {
 	a := s.play("a", 0, 0)
 	s.run(time.Second)
 	a.backedUp = true
-	if s.run(20 * time.Second); a.Stats().PendingInputs != 150 {
+	s.run(20 * time.Second)
+	if a.Stats().PendingInputs != 150 {
 		t.Errorf("%+v", a.Stats())
 	}
 }

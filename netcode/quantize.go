@@ -24,7 +24,8 @@ func (f *field) code(v float64) int64 {
 		return (int64(c)-f.lo)&(turn-1) + f.lo
 	case rangeField:
 		zero := clamp(0, f.min, f.max)
-		switch v = clamp(v, f.min, f.max); {
+		v = clamp(v, f.min, f.max)
+		switch {
 		case v > zero:
 			return int64(round(float64((v - zero) / (f.max - zero) * float64(f.hi))))
 		case v < zero:
@@ -32,7 +33,8 @@ func (f *field) code(v float64) int64 {
 		}
 		return 0
 	default:
-		if v = clamp(v, f.min, f.max); !f.wide {
+		v = clamp(v, f.min, f.max)
+		if !f.wide {
 			v = float64(float32(v))
 		}
 		if v == 0 {

@@ -1,6 +1,6 @@
 package netcode
 
-// inputQueue decides which of a player's inputs run in each tick.
+// An inputQueue decides which of a player's inputs run in each tick.
 //
 // A player earns one step a tick and can bank half a second's worth, spent at one extra step a tick: a burst after a
 // stall catches up, and a flood gains nothing. What the bank cannot cover is dropped, oldest first. When inputs come
@@ -41,11 +41,19 @@ func (q *inputQueue) capacity() int { return q.bank + 1 + q.maxHold }
 
 // clear starts afresh for a new connection, but keeps the bank, so that reconnecting earns nothing.
 func (q *inputQueue) clear() {
-	q.length, q.consumed, q.lastSeq, q.hold, q.overflowed = 0, 0, 0, 0, false
+	q.length = 0
+	q.consumed = 0
+	q.lastSeq = 0
+	q.hold = 0
+	q.overflowed = false
 	q.startWindow()
 }
 
-func (q *inputQueue) startWindow() { q.windowLeft, q.low, q.high = q.window, q.capacity(), 0 }
+func (q *inputQueue) startWindow() {
+	q.windowLeft = q.window
+	q.low = q.capacity()
+	q.high = 0
+}
 
 // received counts every input so far.
 func (q *inputQueue) received() uint64 { return q.consumed + uint64(q.length) }
@@ -55,7 +63,8 @@ func (q *inputQueue) entry(i int) []uint64 {
 }
 
 func (q *inputQueue) slot(i int) int {
-	if i += q.head; i >= q.entries {
+	i += q.head
+	if i >= q.entries {
 		return i - q.entries
 	}
 	return i
@@ -66,7 +75,9 @@ func (q *inputQueue) resize(entries int) {
 	for i := range q.length {
 		copy(ring[i*q.entryWords:], q.entry(i))
 	}
-	q.ring, q.entries, q.head = ring, entries, 0
+	q.ring = ring
+	q.entries = entries
+	q.head = 0
 }
 
 func (q *inputQueue) push(seq, view uint64, record []uint64) {
@@ -77,7 +88,8 @@ func (q *inputQueue) push(seq, view uint64, record []uint64) {
 		q.resize(q.capacity())
 	}
 	entry := q.entry(q.length)
-	entry[0], entry[1] = seq, view
+	entry[0] = seq
+	entry[1] = view
 	copy(entry[entryHeader:], record)
 	q.length++
 }
@@ -86,7 +98,8 @@ func (q *inputQueue) push(seq, view uint64, record []uint64) {
 func (q *inputQueue) pop() (view uint64, record []uint64) {
 	entry := q.entry(0)
 	q.head = q.slot(1)
-	if q.length--; q.length == 0 {
+	q.length--
+	if q.length == 0 {
 		q.head = 0 // so that a steady player touches the same memory every tick
 	}
 	q.consumed++
@@ -130,7 +143,8 @@ func (q *inputQueue) tick() (steps int) {
 // review gives back delay that a whole window has not needed.
 func (q *inputQueue) review() {
 	q.low, q.high = min(q.low, q.length-1), max(q.high, q.length-1)
-	if q.windowLeft--; q.windowLeft > 0 {
+	q.windowLeft--
+	if q.windowLeft > 0 {
 		return
 	}
 	if q.high-q.low < q.hold {

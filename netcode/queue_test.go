@@ -83,7 +83,8 @@ func TestOldestInputsAreTheOnesDropped(t *testing.T) {
 	for seq := range uint64(100) {
 		walkInputs.Push(p.peer, seq, &walkInput{Fire: seq >= 84})
 	}
-	if s.run(time.Second); p.state.Shots != 16 || sum(p.steps) != 16 || p.peer.Acknowledged() != 99 {
+	s.run(time.Second)
+	if p.state.Shots != 16 || sum(p.steps) != 16 || p.peer.Acknowledged() != 99 {
 		t.Errorf("%d steps, %d of the newest", sum(p.steps), p.state.Shots)
 	}
 }
@@ -111,7 +112,8 @@ func TestSequenceNumbersMayJumpButNotRepeat(t *testing.T) {
 	}{{0, true}, {0, false}, {30_000, true}, {29_999, false}, {math.MaxUint64, true}, {math.MaxUint64, false}, {1, false}} {
 		other.push(1)
 		taken := walkInputs.Push(p.peer, c.seq, &walkInput{})
-		if s.tick(); taken != c.taken || p.steps[i] != int(bit(taken)) || other.steps[i] != 1 {
+		s.tick()
+		if taken != c.taken || p.steps[i] != int(bit(taken)) || other.steps[i] != 1 {
 			t.Errorf("seq %d: taken %v, %d steps", c.seq, taken, p.steps[i])
 		}
 	}

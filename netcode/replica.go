@@ -2,7 +2,7 @@ package netcode
 
 import "slices"
 
-// versioned is a record with its last change, so that a peer that saw the version before can get a delta.
+// A versioned is a record with its last change, so that a peer that saw the version before can get a delta.
 type versioned struct {
 	changedAt, previousAt uint64 // the ticks at which current and previous began
 
@@ -17,13 +17,22 @@ type versioned struct {
 }
 
 func (v *versioned) init(l *layout) {
-	v.layout, v.changedAt, v.previousAt, v.hasDelta, v.hasFull = l, 0, 0, false, false
-	if v.private = l.private; cap(v.next) < l.words {
+	v.layout = l
+	v.changedAt = 0
+	v.previousAt = 0
+	v.hasDelta = false
+	v.hasFull = false
+	v.private = l.private
+	if cap(v.next) < l.words {
 		n := l.words
 		memory := make([]uint64, 3*n) // one allocation, so that the three lie together
-		v.next, v.current, v.previous = memory[:n:n], memory[n:2*n:2*n], memory[2*n:]
+		v.next = memory[:n:n]
+		v.current = memory[n : 2*n : 2*n]
+		v.previous = memory[2*n:]
 	}
-	v.next, v.current, v.previous = resized(v.next, l.words), resized(v.current, l.words), resized(v.previous, l.words)
+	v.next = resized(v.next, l.words)
+	v.current = resized(v.current, l.words)
+	v.previous = resized(v.previous, l.words)
 }
 
 func (v *versioned) commit(tick uint64) (changed bool) {
@@ -32,9 +41,12 @@ func (v *versioned) commit(tick uint64) (changed bool) {
 	}
 	v.previous, v.current = v.current, v.previous
 	copy(v.current, v.next)
-	v.previousAt, v.changedAt = v.changedAt, tick
+	v.previousAt = v.changedAt
+	v.changedAt = tick
 	watched := v.hasDelta
-	v.hasDelta, v.hasFull, v.fresh = false, false, false
+	v.hasDelta = false
+	v.hasFull = false
+	v.fresh = false
 	if watched {
 		v.encodedDelta() // now, while the records are in the cache
 	}
@@ -44,7 +56,8 @@ func (v *versioned) commit(tick uint64) (changed bool) {
 func (v *versioned) encodedDelta() *bitWriter {
 	if !v.hasDelta {
 		v.delta.reset()
-		v.publicChange, v.hasDelta = v.layout.writeMembers(&v.delta, v.previous, v.current, public), true
+		v.publicChange = v.layout.writeMembers(&v.delta, v.previous, v.current, public)
+		v.hasDelta = true
 	}
 	return &v.delta
 }
@@ -126,17 +139,26 @@ func (s *Server) spawn(kind *declaration, id ID, owner string) *Replica {
 	}
 	index := s.indexOf(kind)
 	if replaced := s.byID[id]; replaced != nil {
-		replaced.put, replaced.life = false, 0
+		replaced.put = false
+		replaced.life = 0
 	}
 	var e *Replica
 	if last := len(s.spare) - 1; last >= 0 {
-		e, s.spare = s.spare[last], s.spare[:last]
+		e = s.spare[last]
+		s.spare = s.spare[:last]
 	} else {
 		e = &Replica{}
 	}
 	e.init(kind.layout)
-	e.id, e.kind, e.kindIndex, e.owner = id, kind, index, owner
-	e.life, e.bornAt, e.fresh, e.teleport, e.teleportedAt = s.mark(), s.Tick(), true, false, 0
+	e.id = id
+	e.kind = kind
+	e.kindIndex = index
+	e.owner = owner
+	e.life = s.mark()
+	e.bornAt = s.Tick()
+	e.fresh = true
+	e.teleport = false
+	e.teleportedAt = 0
 	s.byID[id] = e
 	s.replicas = append(s.replicas, e)
 	return e
@@ -150,13 +172,15 @@ func (s *Server) Teleport(id ID) {
 }
 
 func (e *Replica) commit(tick, rewind uint64) {
-	if e.versioned.commit(tick) {
+	changed := e.versioned.commit(tick)
+	if changed {
 		e.x, e.y, e.placed = e.Value().Position()
 		if e.teleport || e.layout.jumped(e.previous, e.current) {
 			e.teleportedAt = tick
 		}
 	}
-	e.put, e.teleport = false, false
+	e.put = false
+	e.teleport = false
 	if rewind > 0 {
 		e.remember(tick, rewind)
 	}

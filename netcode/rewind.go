@@ -7,7 +7,8 @@ func (e *Replica) remember(tick, rewind uint64) {
 		e.history = resized(e.history, int(rewind+1)*(e.layout.words+1))
 	}
 	entry := e.remembered(tick, rewind)
-	entry[copy(entry, e.current)] = bit(e.teleportedAt == tick)
+	copy(entry, e.current)
+	entry[e.layout.words] = bit(e.teleportedAt == tick)
 }
 
 func (e *Replica) remembered(tick, rewind uint64) []uint64 {
@@ -16,7 +17,7 @@ func (e *Replica) remembered(tick, rewind uint64) []uint64 {
 }
 
 // viewTime is the moment, in parts of a tick, that the peer was drawing when it sent the input now running. Whatever the
-// peer claims, it never runs backwards, lies in the future or lies further back than the Rewind option.
+// peer says, it never runs backwards, lies in the future or lies further back than the Rewind option.
 func (p *Peer) viewTime() uint64 {
 	s := p.server
 	return min(max(p.view, (s.tick-min(s.rewind, s.tick))*viewSteps), s.tick*viewSteps)
@@ -28,7 +29,8 @@ func (p *Peer) viewTime() uint64 {
 func (k *Kind[T]) Rewind(p *Peer, id ID, dst *T) bool {
 	s := p.server
 	e := s.byID[id]
-	tick, fraction := p.viewTime()/viewSteps, p.viewTime()%viewSteps
+	tick := p.viewTime() / viewSteps
+	fraction := p.viewTime() % viewSteps
 	if e == nil || e.kind != &k.declaration || e.bornAt > tick {
 		return false
 	}

@@ -31,12 +31,14 @@ func TestShotIsJudgedAgainstWhatTheShooterDrew(t *testing.T) {
 		s.onInput = func(*actor, walkInput) {
 			var then walker
 			if want, ok := drawnAt[a.peer.Acknowledged()]; ok && walkers.Rewind(a.peer, target, &then) {
-				if judged++; (math.Abs(then.X-want) <= 0.5/viewSteps) != hits {
+				judged++
+				if (math.Abs(then.X-want) <= 0.5/viewSteps) != hits {
 					t.Fatalf("with a rewind of %v: drawn at %v, judged at %v", rewind, want, then.X)
 				}
 			}
 		}
-		if s.run(5 * time.Second); judged < 140 {
+		s.run(5 * time.Second)
+		if judged < 140 {
 			t.Errorf("%d shots were judged", judged)
 		}
 	}
@@ -52,10 +54,11 @@ func TestClientCannotStretchTheRewind(t *testing.T) {
 		now := int64(s.server.tick)
 		var w bitWriter
 		w.start(inputMessage)
-		w.svar((now+c.claimed-1)*viewSteps-a.peer.claimed, 3)
+		w.svar((now+c.claimed-1)*viewSteps-a.peer.lastView, 3)
 		w.bits(0, 3)
 		must(t, a.peer.Receive(w.finish()))
-		if s.tick(); int64(then.X)-now != c.granted {
+		s.tick()
+		if int64(then.X)-now != c.granted {
 			t.Errorf("a claim of %d ticks was granted %d, want %d", c.claimed, int64(then.X)-now, c.granted)
 		}
 	}

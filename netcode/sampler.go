@@ -9,7 +9,7 @@ import (
 // maxPendingSeconds bounds the inputs that wait for a server that has gone quiet.
 const maxPendingSeconds = 5
 
-// sampler turns an input that changes at any time into one for each step.
+// A sampler turns an input that changes at any time into one for each step.
 type sampler struct {
 	layout *layout
 	held   []uint64 // as last set
@@ -33,7 +33,8 @@ func SetInput[I any](c *Client, input I) error {
 			return err
 		}
 		// In a running game the schema is the same, and sent must stay what the server has.
-		if s.layout = l; !c.welcomed || len(s.sent) != l.words {
+		s.layout = l
+		if !c.welcomed || len(s.sent) != l.words {
 			s.reset()
 		}
 	}
@@ -48,7 +49,8 @@ func SetInput[I any](c *Client, input I) error {
 
 func (s *sampler) reset() {
 	if s.layout != nil {
-		s.sent, s.tapped = resized(s.sent, s.layout.words), resized(s.tapped, s.layout.words)
+		s.sent = resized(s.sent, s.layout.words)
+		s.tapped = resized(s.tapped, s.layout.words)
 	}
 }
 

@@ -134,7 +134,8 @@ func (s *Server) writeSchemas() error {
 	if err != nil {
 		return err
 	}
-	w, words := &s.schemas, 0
+	w := &s.schemas
+	words := 0
 	write := func(l *layout) {
 		l.writeFields(w)
 		words += l.words
@@ -147,7 +148,8 @@ func (s *Server) writeSchemas() error {
 		w.uvar(uint64(len(list)), 4)
 		for _, d := range list {
 			w.text(d.name)
-			if write(d.layout); d.reply != nil {
+			write(d.layout)
+			if d.reply != nil {
 				write(d.reply)
 			}
 		}
@@ -170,7 +172,8 @@ func compileConstants(constants any) (*layout, []uint64, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	copied, record := reflect.New(value.Type()), make([]uint64, l.words)
+	copied := reflect.New(value.Type())
+	record := make([]uint64, l.words)
 	copied.Elem().Set(value)
 	l.store(copied.UnsafePointer(), record)
 	return l, record, nil
@@ -182,7 +185,8 @@ func (s *Server) Tick() uint64 { return s.tick + 1 }
 // NewID returns an id for a new entity. An id comes round again only after four billion others, and never while its
 // entity exists.
 func (s *Server) NewID() ID {
-	for s.lastID++; s.lastID == 0 || s.byID[s.lastID] != nil; {
+	s.lastID++
+	for s.lastID == 0 || s.byID[s.lastID] != nil {
 		s.lastID++
 	}
 	return s.lastID
@@ -202,10 +206,12 @@ func (s *Server) Commit() {
 		if s.byID[e.id] == e {
 			delete(s.byID, e.id)
 		}
-		e.life, e.placed = 0, false
+		e.life = 0
+		e.placed = false
 		s.spare = append(s.spare, e)
 	}
-	s.replicas, s.expected = kept, 0
+	s.replicas = kept
+	s.expected = 0
 }
 
 // Replicas returns every entity. Call it after Commit; the slice is the server's, and valid until the next Put.

@@ -26,9 +26,11 @@ func (p *Peer) Update(candidates []*Replica, filter func(e *Replica, known bool)
 	mark := p.look(candidates, filter)
 	if p.connected {
 		if !p.welcomed {
-			p.welcomed, p.claimed = true, int64(s.tick*viewSteps)
+			p.welcomed = true
+			p.lastView = int64(s.tick * viewSteps)
 			send(p.welcome())
-			if p.sentTick = s.tick; p.journal.resumed {
+			p.sentTick = s.tick
+			if p.journal.resumed {
 				p.sendRecap(send)
 			}
 			p.sendQueued(send)
@@ -53,7 +55,8 @@ func (p *Peer) Update(candidates []*Replica, filter func(e *Replica, known bool)
 	for _, e := range s.entered {
 		kept = append(kept, knownEntity{e, e.life})
 	}
-	p.known, p.sentTick = kept, s.tick
+	p.known = kept
+	p.sentTick = s.tick
 }
 
 func (k knownEntity) stays(mark uint64) bool { return k.seenBy == mark && k.life == k.Replica.life }
@@ -73,7 +76,8 @@ func (p *Peer) look(candidates []*Replica, filter func(*Replica, bool) bool) (ma
 		if e.seenBy == mark || e.life == 0 || filter != nil && !filter(e, known) {
 			continue
 		}
-		if e.seenBy = mark; !known {
+		e.seenBy = mark
+		if !known {
 			s.entered = append(s.entered, e)
 		}
 	}
@@ -113,10 +117,13 @@ func (p *Peer) header(ticks uint64) *bitWriter {
 	w.uvar(ticks, 1)
 	w.uvar(p.inputs.consumed-p.sentAcks, 1)
 	w.uvar(uint64(p.inputs.length), 1)
-	if w.flag(p.self != p.sentSelf) {
+	selfChanged := p.self != p.sentSelf
+	w.flag(selfChanged)
+	if selfChanged {
 		w.uvar(uint64(p.self), 7)
 	}
-	p.sentAcks, p.sentSelf = p.inputs.consumed, p.self
+	p.sentAcks = p.inputs.consumed
+	p.sentSelf = p.self
 	p.server.owned = p.server.owned[:0]
 	return w
 }
@@ -132,8 +139,12 @@ func (p *Peer) keySnapshot(entities []*Replica, w *bitWriter) []byte {
 func (p *Peer) snapshot(mark uint64) []byte {
 	s := p.server
 	w := p.header(s.tick - p.sentTick)
-	if w.flag(s.state.changedAt > p.sentTick) {
-		if w.flag(s.state.previousAt > p.sentTick) {
+	stateChanged := s.state.changedAt > p.sentTick
+	w.flag(stateChanged)
+	if stateChanged {
+		missedOne := s.state.previousAt > p.sentTick
+		w.flag(missedOne)
+		if missedOne {
 			w.splice(s.state.encodedFull())
 		} else {
 			w.splice(s.state.encodedDelta())
@@ -156,7 +167,8 @@ func (p *Peer) snapshot(mark uint64) []byte {
 			w.splice(k.encodedFull())
 			from = &k.layout.blankRecord
 		default:
-			if delta := k.encodedDelta(); k.publicChange {
+			delta := k.encodedDelta()
+			if k.publicChange {
 				writeSkip(w, &unchanged)
 				w.bits(1, 1)
 				w.splice(delta)
@@ -176,7 +188,8 @@ func (p *Peer) finishSnapshot(w *bitWriter, entered []*Replica) []byte {
 		w.flag(true)
 		w.uvar(uint64(e.id), 7)
 		w.uvar(uint64(e.kindIndex), 0)
-		if w.flag(e.owner != "") {
+		w.flag(e.owner != "")
+		if e.owner != "" {
 			w.text(e.owner)
 		}
 		w.splice(e.encodedFull())

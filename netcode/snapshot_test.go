@@ -57,7 +57,8 @@ func TestClientEqualsServerAtEverySnapshotItGets(t *testing.T) {
 	}
 	for i := range 500 {
 		slow.backedUp = i%5 == 1 || i%7 == 3
-		if s.lockstep(); !slow.backedUp {
+		s.lockstep()
+		if !slow.backedUp {
 			slow.checkEqualsServer()
 		}
 	}
@@ -101,11 +102,13 @@ func TestEntityThatChangedOutOfViewIsRightAtFirstSight(t *testing.T) {
 	seen := false
 	a.onFrame = func() {
 		w, found := a.drawn(id)
-		if seen = seen || found; found && w != *s.walkers[id] {
+		seen = seen || found
+		if found && w != *s.walkers[id] {
 			t.Fatalf("drawn as %+v", w)
 		}
 	}
-	if s.run(time.Second); !seen {
+	s.run(time.Second)
+	if !seen {
 		t.Error("it never came into view")
 	}
 }
@@ -151,10 +154,12 @@ func TestResumeStartsAfreshAndIgnoresInputsInFlight(t *testing.T) {
 	s.run(tickTime)
 	a.peer.Connect() // the first welcome's begin is then stale too
 	before := a.state.X
-	if s.run(180 * time.Millisecond); a.state.X != before {
+	s.run(180 * time.Millisecond)
+	if a.state.X != before {
 		t.Errorf("old inputs moved the player from %v to %v", before, a.state.X)
 	}
-	if s.run(time.Second); a.state.X < before+4 || a.Stats().Corrections != 0 {
+	s.run(time.Second)
+	if a.state.X < before+4 || a.Stats().Corrections != 0 {
 		t.Errorf("at %v with %+v", a.state.X, a.Stats())
 	}
 }

@@ -15,17 +15,22 @@ type receipts struct {
 }
 
 func (c *Client) receiveRecap(r *bitReader) error {
-	stream, confirmed, dropped := uint32(r.bits(32)), r.uvar(7), r.uvar(4)
+	stream := uint32(r.bits(32))
+	confirmed := r.uvar(7)
+	dropped := r.uvar(4)
 	if err := r.end(); err != nil {
 		return err
 	}
-	had, first := confirmed, confirmed+dropped
+	had := confirmed
+	first := confirmed + dropped
 	if c.lasting.stream == stream {
 		had = max(had, c.lasting.count)
 	}
 	count := max(had, first)
 	c.stats.LostEvents += int(count - had)
-	c.receipts.tally, c.receipts.repeats, c.receipts.confirmed = tally{stream, count}, count-first, confirmed
+	c.receipts.tally = tally{stream, count}
+	c.receipts.repeats = count - first
+	c.receipts.confirmed = confirmed
 	c.lasting = c.receipts.tally
 	return nil
 }
@@ -46,7 +51,8 @@ func (c *Client) countEvent() bool {
 func (c *Client) sendReceipt() {
 	r := &c.receipts
 	if r.count > r.confirmed && 2*(c.tick-r.sentTick) >= uint64(c.tickRate) {
-		r.confirmed, r.sentTick = r.count, c.tick
+		r.confirmed = r.count
+		r.sentTick = c.tick
 		c.out.start(receiptMessage)
 		c.out.uvar(r.count, 7)
 		c.send()

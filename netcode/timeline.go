@@ -13,7 +13,7 @@ const (
 	maxSlew          = 0.05
 )
 
-// timeline estimates when snapshots arrive, and picks the moment to draw so that the next one is already there.
+// A timeline estimates when snapshots arrive, and picks the moment to draw so that the next one is already there.
 // Times are in ticks.
 type timeline struct {
 	rate           float64
@@ -28,13 +28,15 @@ func (t *timeline) arrived(now float64, tick uint64, first bool) {
 	late := now - float64(tick) - t.offset
 	switch {
 	case first:
-		t.offset, t.drawn = now-float64(tick), float64(tick)
+		t.offset = now - float64(tick)
+		t.drawn = float64(tick)
 	case math.Abs(late) <= outlierSeconds*t.rate:
 		t.offset += float64(smoothing * late)
 		t.jitter += float64(smoothing * (math.Abs(late) - t.jitter))
 		t.outlying = false
 	case !t.outlying:
-		t.outlying, t.outlyingSince = true, now
+		t.outlying = true
+		t.outlyingSince = now
 	case now-t.outlyingSince >= shiftSeconds*t.rate:
 		t.offset += late
 		t.outlying = false
@@ -52,7 +54,8 @@ func (t *timeline) advance(now, elapsed float64, latest uint64) {
 	target := now - t.offset - t.delay()
 	t.clock += elapsed
 	if behind := target - t.clock; !t.running || math.Abs(behind) > snapSeconds*t.rate {
-		t.clock, t.running = target, true
+		t.clock = target
+		t.running = true
 	} else {
 		t.clock += float64(clamp(smoothing*behind, -maxSlew, maxSlew) * min(elapsed, 1/smoothing))
 	}

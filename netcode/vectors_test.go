@@ -185,7 +185,8 @@ func (w *witness) run(step stepVector) map[string]any {
 		must(w.t, SetInput(c, walkInput{step.Input["dx"].(float64), step.Input["dy"].(float64), step.Input["fire"].(bool)}))
 	case step.Call != nil:
 		must(w.t, buy.Call(c, order{step.Call["item"].(string)}, func(r receipt, err error) {
-			if w.noted["reply"] = map[string]any{"shots": r.Shots}; err != nil {
+			w.noted["reply"] = map[string]any{"shots": r.Shots}
+			if err != nil {
 				w.noted["reply"] = err.Error()
 			}
 		}))
@@ -219,7 +220,8 @@ type tape struct {
 func record(a *actor, frames bool) *tape {
 	tp := &tape{actor: a}
 	a.onReceive = func(message []byte) { tp.add(stepVector{Receive: hex.EncodeToString(message)}) }
-	if a.hidden = !frames; frames {
+	a.hidden = !frames
+	if frames {
 		a.onFrame = func() { tp.add(stepVector{Update: true}) }
 	}
 	return tp
@@ -341,7 +343,8 @@ func TestVectorsAreWhatTheServerWrites(t *testing.T) {
 	for _, start := range []string{`{"raw":`, `{"at":`, `"sessions":`, `"values":`} {
 		data = bytes.ReplaceAll(data, []byte(start), []byte("\n"+start))
 	}
-	if data = append(data, '\n'); *update {
+	data = append(data, '\n')
+	if *update {
 		must(t, os.WriteFile(vectorsFile, data, 0o644))
 	}
 	stored, err := os.ReadFile(vectorsFile)

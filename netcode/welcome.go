@@ -4,7 +4,8 @@ import "strconv"
 
 func (c *Client) receiveWelcome(r *bitReader) error {
 	c.Reset()
-	if version := r.bits(8); r.ok() && version != protocolVersion {
+	version := r.bits(8)
+	if r.ok() && version != protocolVersion {
 		r.fail("it is of protocol version " + strconv.Itoa(int(version)) + ", and this client speaks 1")
 	}
 	epoch := r.bits(32)
@@ -14,7 +15,8 @@ func (c *Client) receiveWelcome(r *bitReader) error {
 		return err
 	}
 	c.game = g
-	c.receipts.stream, c.receipts.sentTick = uint32(epoch), c.tick
+	c.receipts.stream = uint32(epoch)
+	c.receipts.sentTick = c.tick
 	if err := c.checkTypes(); err != nil {
 		return err
 	}
@@ -32,11 +34,15 @@ func (c *Client) receiveWelcome(r *bitReader) error {
 
 func readWelcome(r *bitReader) game {
 	g := game{welcomed: true, byID: map[ID]*Entity{}}
-	g.tick, g.tickRate, g.playerID = r.tick(), int(r.upTo(maxTickRate, 7, "the tick rate")), r.text()
+	g.tick = r.tick()
+	g.tickRate = int(r.upTo(maxTickRate, 7, "the tick rate"))
+	g.playerID = r.text()
 	if g.tickRate == 0 {
 		r.fail("the tick rate is zero")
 	}
-	g.sentView, g.timeline, g.pacer = int64(g.tick*viewSteps), timeline{rate: float64(g.tickRate)}, newPacer(g.tickRate)
+	g.sentView = int64(g.tick * viewSteps)
+	g.timeline = timeline{rate: float64(g.tickRate)}
+	g.pacer = newPacer(g.tickRate)
 
 	schemas := schemaReader{bitReader: r}
 	g.input = schemas.layout()
@@ -44,7 +50,8 @@ func readWelcome(r *bitReader) game {
 	g.state.record = make([]uint64, g.state.layout.words)
 	g.constants = schemas.layout().readFull(r, new([]uint64))
 	for role := range stateRole {
-		for n := r.upTo(maxDeclarations, 4, "a list of declarations"); n > 0 && r.ok(); n-- {
+		count := r.upTo(maxDeclarations, 4, "a list of declarations")
+		for ; count > 0 && r.ok(); count-- {
 			d := &declaration{role: role, name: r.text(), layout: schemas.layout()}
 			if role == commandRole {
 				d.reply = schemas.layout()
@@ -90,7 +97,8 @@ func (c *Client) checkPredicted(state, input *layout) error {
 			shared += int(bit(kind.layout.member(state.fields[i].name) != nil))
 		}
 		if shared > best {
-			closest, best = err, shared
+			closest = err
+			best = shared
 		}
 	}
 	return closest

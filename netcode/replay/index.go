@@ -28,7 +28,8 @@ func (x *index) scan(file *records) error {
 		if err != nil {
 			return err
 		}
-		if !x.add(t, payload, file.start) {
+		ok := x.add(t, payload, file.start)
+		if !ok {
 			return file.damaged("a record is malformed or out of order")
 		}
 		if t == endRecord {
@@ -47,19 +48,22 @@ func (x *index) add(t recordType, payload []byte, offset int64) (ok bool) {
 	switch t {
 	case infoRecord:
 		var v infoJSON
-		if ok = parseObject(payload, &v) && v.TickRate >= 1 && v.TickRate <= maxTickRate; ok {
+		ok = parseObject(payload, &v) && v.TickRate >= 1 && v.TickRate <= maxTickRate
+		if ok {
 			x.info = Info{Room: v.Room, Kind: v.Kind, Start: v.Start, TickRate: v.TickRate, Properties: v.Properties}
 		}
 	case tickRecord, keyframeRecord:
 		ok = x.addMessages(t, payload, offset)
 	case joinRecord, leaveRecord:
 		var v playerJSON
-		if ok = parseObject(payload, &v); ok {
+		ok = parseObject(payload, &v)
+		if ok {
 			x.addPlayer(t, v)
 		}
 	case endRecord:
 		var v endJSON
-		if ok = parseObject(payload, &v); ok {
+		ok = parseObject(payload, &v)
+		if ok {
 			x.info.End = v.Reason
 		}
 	}
@@ -80,7 +84,8 @@ func (x *index) addMessages(t recordType, payload []byte, offset int64) bool {
 	case t == tickRecord && tick != x.info.LastTick+1, t == keyframeRecord && tick != x.info.LastTick:
 		return false
 	}
-	if x.info.LastTick = tick; first || t == keyframeRecord {
+	x.info.LastTick = tick
+	if first || t == keyframeRecord {
 		x.entries = append(x.entries, entry{tick, offset})
 	}
 	return true
@@ -103,7 +108,8 @@ func (x *index) addPlayer(t recordType, v playerJSON) {
 func (x *index) settlePlayers() {
 	for i := range x.info.Players {
 		p := &x.info.Players[i]
-		if p.Joined = max(p.Joined, x.info.FirstTick); p.Left > x.info.LastTick {
+		p.Joined = max(p.Joined, x.info.FirstTick)
+		if p.Left > x.info.LastTick {
 			p.Left = 0
 		}
 	}

@@ -33,7 +33,8 @@ func NewReader(file io.ReadSeeker, options *netcode.ClientOptions) (*Reader, err
 		return nil, err
 	}
 	r := &Reader{file: records, game: netcode.NewClient(options)}
-	if r.damage = r.scan(records); r.damage != nil && !errors.Is(r.damage, ErrDamaged) {
+	r.damage = r.scan(records)
+	if r.damage != nil && !errors.Is(r.damage, ErrDamaged) {
 		return nil, r.damage
 	}
 	if len(r.entries) == 0 {
@@ -73,7 +74,8 @@ func (r *Reader) Seek(tick uint64) error {
 	i, _ := slices.BinarySearchFunc(r.entries, tick, func(e entry, tick uint64) int { return cmp.Compare(e.tick, tick) })
 	from := r.entries[max(i-1, 0)]
 	r.game.Reset()
-	r.next, r.err = from.tick, r.file.moveTo(from.offset)
+	r.next = from.tick
+	r.err = r.file.moveTo(from.offset)
 	return r.playTo(tick)
 }
 
@@ -94,13 +96,20 @@ func (r *Reader) play(payload []byte, withEvents bool) error {
 	elapsed := r.next - r.info.FirstTick
 	now := time.Duration(elapsed/rate)*time.Second + time.Duration(elapsed%rate)*time.Second/time.Duration(rate)
 	_, messages, _ := cutNumber(payload)
-	for message, rest, ok := cutMessage(messages); ok; message, rest, ok = cutMessage(rest) {
+	for {
+		message, rest, ok := cutMessage(messages)
+		if !ok {
+			break
+		}
+		messages = rest
 		if message[0] == eventMessage && !withEvents {
 			continue
 		}
-		if err := r.game.Receive(now, message); errors.Is(err, netcode.ErrMalformed) {
+		err := r.game.Receive(now, message)
+		if errors.Is(err, netcode.ErrMalformed) {
 			return fmt.Errorf("%w: %w", r.file.damaged("a message is wrong"), err)
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -76,7 +76,8 @@ func TestSeekReachesEveryTickWithItsOwnEventsAlone(t *testing.T) {
 	for i := range uint64(fixtureTicks) {
 		tick := 1 + i*47%fixtureTicks
 		must(t, v.Seek(tick))
-		if v.expect(tick); tick < fixtureTicks {
+		v.expect(tick)
+		if tick < fixtureTicks {
 			must(t, v.Next())
 			v.expect(tick + 1)
 		}

@@ -70,12 +70,15 @@ func (r *records) next() (recordType, []byte, error) {
 		return 0, nil, r.damaged("it is cut short")
 	}
 	r.buffer = slices.Grow(r.buffer[:0], total)[:total]
-	if _, err := io.ReadFull(r.in, r.buffer); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+	_, err = io.ReadFull(r.in, r.buffer)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return 0, nil, r.damaged("it is cut short")
-	} else if err != nil {
+	}
+	if err != nil {
 		return 0, nil, err
 	}
-	record, sum := r.buffer[:total-crc32.Size], r.buffer[total-crc32.Size:]
+	record := r.buffer[:total-crc32.Size]
+	sum := r.buffer[total-crc32.Size:]
 	if crc32.ChecksumIEEE(record) != binary.LittleEndian.Uint32(sum) {
 		return 0, nil, r.damaged("a checksum is wrong")
 	}

@@ -78,7 +78,9 @@ func (w *Writer) EndTick(tick uint64, keyframe func(send func(message []byte))) 
 	default:
 		return w.err
 	}
-	w.keyTick, w.keyBytes, w.bytesFromKey = tick, size, 0
+	w.keyTick = tick
+	w.keyBytes = size
+	w.bytesFromKey = 0
 	return w.err
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/gridtick/gridtick/transport"
 )
 
-// game is what the room calls. It keeps those methods, and the input's type, off Match.
+// A game is what the room calls. It keeps those methods, and the input's type, off Match.
 type game[I any] struct {
 	match    *Match
 	rules    Rules[I]
@@ -26,7 +26,8 @@ func newGame[I any](m *Match, declared *netcode.Input[I], rules Rules[I]) *game[
 }
 
 func (g *game[I]) Join(member *room.Player) {
-	if p := g.match.add(member); g.rules.Join != nil {
+	p := g.match.add(member)
+	if g.rules.Join != nil {
 		g.rules.Join(p)
 	}
 }
@@ -34,7 +35,8 @@ func (g *game[I]) Join(member *room.Player) {
 func (g *game[I]) Leave(member *room.Player, why room.Reason) {
 	p := g.match.members[member]
 	p.peer.Flush(p.send)
-	if g.match.remove(p); g.rules.Leave != nil {
+	g.match.remove(p)
+	if g.rules.Leave != nil {
 		g.rules.Leave(p, why)
 	}
 	p.Control(0)
@@ -42,14 +44,16 @@ func (g *game[I]) Leave(member *room.Player, why room.Reason) {
 
 func (g *game[I]) Drop(member *room.Player, why room.Reason) {
 	p := g.match.members[member]
-	if p.peer.Disconnect(); g.rules.Drop != nil {
+	p.peer.Disconnect()
+	if g.rules.Drop != nil {
 		g.rules.Drop(p, why)
 	}
 }
 
 func (g *game[I]) Resume(member *room.Player) {
 	p := g.match.members[member]
-	if p.connect(); g.rules.Resume != nil {
+	p.connect()
+	if g.rules.Resume != nil {
 		g.rules.Resume(p)
 	}
 }
@@ -81,16 +85,20 @@ func (g *game[I]) Receive(member *room.Player, message transport.Message) error 
 
 func (g *game[I]) Tick() {
 	m := g.match
-	m.nextSender, m.nextController = 0, 0
+	m.nextSender = 0
+	m.nextController = 0
 	dropped := 0
-	for _, m.stepping = range m.players {
-		dropped += m.stepping.peer.Step(g.apply)
+	for _, p := range m.players {
+		m.stepping = p
+		dropped += p.peer.Step(g.apply)
 	}
 	// A spectator's inputs do nothing, but are acknowledged, and its commands are answered.
-	for _, m.stepping = range m.spectators {
-		m.stepping.peer.Step(func(netcode.Value, bool) {})
+	for _, p := range m.spectators {
+		m.stepping = p
+		p.peer.Step(func(netcode.Value, bool) {})
 	}
-	if m.stepping = nil; dropped > 0 {
+	m.stepping = nil
+	if dropped > 0 {
 		m.room.CountDroppedInputs(dropped)
 	}
 	if m.options.Tick != nil {
@@ -141,7 +149,8 @@ func (g *game[I]) update(p *Player) {
 			g.rules.Plain.update(p)
 		}
 	}
-	p.body, p.owned = nil, p.owned[:0]
+	p.body = nil
+	p.owned = p.owned[:0]
 }
 
 func (g *game[I]) Inspect() room.Scene { return g.match.scene() }

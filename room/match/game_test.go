@@ -54,7 +54,8 @@ func TestClientThatStopsReadingGetsThePresentOrIsDropped(t *testing.T) {
 		if members := reader.Room().Members; len(members) != 2 || members[0].Connected == members[1].Connected {
 			t.Errorf("its seat does not wait for a resume: %+v", members)
 		}
-		if s.Step(20 * 30); len(reader.Room().Members) != 1 {
+		s.Step(20 * 30)
+		if len(reader.Room().Members) != 1 {
 			t.Error("its seat has outlasted the resume window")
 		}
 	})

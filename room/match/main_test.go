@@ -84,7 +84,8 @@ func (a *arena) rules(m *match.Match) match.Rules[controls] {
 			p.Data = &hero{X: x, Y: y, Health: 100}
 		},
 		Input: func(p *match.Player, in controls) {
-			if match.Step(m, heroes, stride, heroOf(p), in); a.onInput != nil {
+			match.Step(m, heroes, stride, heroOf(p), in)
+			if a.onInput != nil {
 				a.onInput(p, in)
 			}
 		},

@@ -79,8 +79,11 @@ func newMatch(r *room.Room, level *gridmap.Map, options Options) (m *Match, err 
 		controllers: map[netcode.ID]*Player{},
 	}
 	o := serverOptions(&options)
-	o.TickRate, o.Map, o.Seed = r.TickRate(), m.world.encode, rand.Uint32()
-	if m.server, err = netcode.NewServer(o, options.Declare...); err != nil {
+	o.TickRate = r.TickRate()
+	o.Map = m.world.encode
+	o.Seed = rand.Uint32()
+	m.server, err = netcode.NewServer(o, options.Declare...)
+	if err != nil {
 		return nil, err
 	}
 	return m, m.sight.init(&m.options, m.world.grid)

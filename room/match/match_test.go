@@ -78,7 +78,8 @@ func TestFourMovingPlayersStayWithinTheirBytes(t *testing.T) {
 			}
 			after := clients[0].Game().Stats()
 			down, up := float64(after.BytesIn-before.BytesIn)/ticks, float64(after.BytesOut-before.BytesOut)/ticks
-			if t.Logf("aim jumping by %v: %.1f bytes down and %.1f up", reach, down, up); down > 26 || up > 10 || down < 15 {
+			t.Logf("aim jumping by %v: %.1f bytes down and %.1f up", reach, down, up)
+			if down > 26 || up > 10 || down < 15 {
 				t.Error("want at most 26 down and 10 up")
 			}
 		})
@@ -108,7 +109,8 @@ func TestNoCorrectionAlongWallsOnARoughLinkButAShoveIsOne(t *testing.T) {
 			}
 			heroOf(a.Players()[0]).X, heroOf(a.Players()[0]).Y = 12.3456, 7.5
 		})
-		if s.Step(60); c.Game().Stats().Corrections != 1 {
+		s.Step(60)
+		if c.Game().Stats().Corrections != 1 {
 			t.Errorf("after a shove: %+v", c.Game().Stats())
 		}
 	})
@@ -131,7 +133,8 @@ func TestRemoteWalkerIsDrawnAtItsTrueSpeedOnARoughLink(t *testing.T) {
 			}
 			last = x
 		}
-		if t.Logf("%.1f%% of frames within 10%% of the true speed", 100*float64(good)/frames); good*100 < frames*95 {
+		t.Logf("%.1f%% of frames within 10%% of the true speed", 100*float64(good)/frames)
+		if good*100 < frames*95 {
 			t.Error("want 95%")
 		}
 	})

@@ -79,7 +79,7 @@ func sendJSON(p *Player, messageType string, data any, err error) {
 
 func receiveInput[I any](_ *Player, message []byte, push func(uint64, I)) error {
 	var envelope lobbymsg.Envelope
-	if json.Unmarshal(message, &envelope) != nil {
+	if err := json.Unmarshal(message, &envelope); err != nil {
 		return room.BadMessage
 	}
 	if envelope.Type != "player_input" {

@@ -61,7 +61,8 @@ func (e *jsonEncoder) entity(r *netcode.Replica, owned bool) (encoded json.RawMe
 	if owned {
 		return json.Marshal(jsonEntity{r.ID(), r.Kind(), r.Owner(), r.Value().Map()})
 	}
-	if encoded = e.shared[r.ID()]; encoded == nil {
+	encoded = e.shared[r.ID()]
+	if encoded == nil {
 		encoded, err = json.Marshal(jsonEntity{r.ID(), r.Kind(), r.Owner(), r.Public()})
 		e.shared[r.ID()] = encoded
 	}
@@ -74,7 +75,8 @@ func parseInput[I any](data []byte) (seq uint64, input I, err error) {
 	var numbered struct {
 		Seq *uint64 `json:"seq"`
 	}
-	if json.Unmarshal(data, &numbered) != nil || numbered.Seq == nil {
+	err = json.Unmarshal(data, &numbered)
+	if err != nil || numbered.Seq == nil {
 		return 0, input, errors.New(`an input is an object with a whole number "seq"`)
 	}
 	var parsed I

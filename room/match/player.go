@@ -31,7 +31,7 @@ type Player struct {
 	seen  *seenCells // nil without fog
 }
 
-// eye is where a player looks from.
+// An eye is where a player looks from.
 type eye struct {
 	x, y         float64
 	placed, held bool // held: the game chose it for this tick
@@ -64,7 +64,8 @@ func (p *Player) Control(id netcode.ID) {
 	if previous := m.controllers[id]; previous != nil {
 		previous.Control(0)
 	}
-	if p.peer.Control(id); id != 0 {
+	p.peer.Control(id)
+	if id != 0 {
 		m.controllers[id] = p
 	}
 	p.body = nil
@@ -87,8 +88,10 @@ func (m *Match) add(member *room.Player) *Player {
 	if member.Spectator() {
 		m.spectators = append(m.spectators, p)
 	} else {
-		if p.index = slices.Index(m.seats, false); p.index < 0 {
-			p.index, m.seats = len(m.seats), append(m.seats, true)
+		p.index = slices.Index(m.seats, false)
+		if p.index < 0 {
+			p.index = len(m.seats)
+			m.seats = append(m.seats, true)
 		}
 		m.seats[p.index] = true
 		m.players = append(m.players, p)
@@ -100,7 +103,8 @@ func (m *Match) add(member *room.Player) *Player {
 
 func (m *Match) remove(p *Player) {
 	isLeaver := func(other *Player) bool { return other == p }
-	m.players, m.spectators = slices.DeleteFunc(m.players, isLeaver), slices.DeleteFunc(m.spectators, isLeaver)
+	m.players = slices.DeleteFunc(m.players, isLeaver)
+	m.spectators = slices.DeleteFunc(m.spectators, isLeaver)
 	delete(m.members, p.Player)
 	p.left = true
 	if p.index >= 0 {
@@ -111,7 +115,8 @@ func (m *Match) remove(p *Player) {
 
 // connect starts afresh with whatever connection the player has now.
 func (p *Player) connect() {
-	p.binary, p.greeted = p.Protocol() == lobbymsg.Protocol, false
+	p.binary = p.Protocol() == lobbymsg.Protocol
+	p.greeted = false
 	if p.binary {
 		p.peer.Connect() // also for one who is away, so that its events are kept
 	}

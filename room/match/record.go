@@ -46,7 +46,7 @@ func createReplayFile(dir, name string) (file io.WriteCloser, path string, err e
 	}
 }
 
-// recorder is the part of a recording that runs on the room's goroutine.
+// A recorder is the part of a recording that runs on the room's goroutine.
 type recorder struct {
 	match   *Match
 	spool   *spool
@@ -56,7 +56,8 @@ type recorder struct {
 }
 
 func (m *Match) record(create func() (io.WriteCloser, string, error)) {
-	rate, info := m.room.TickRate(), m.room.Info()
+	rate := m.room.TickRate()
+	info := m.room.Info()
 	r := &recorder{match: m, spool: newSpool(create, rate, m.room.Logger(), m.room.Hold)}
 	r.writer = replay.NewWriter(r.spool, replay.Info{
 		Room: info.ID, Kind: info.Kind, Start: time.Now(), TickRate: rate, Properties: info.Properties,

@@ -18,11 +18,13 @@ func TestASeenCellIsRememberedAloneAndOnlyWhileNothingMoves(t *testing.T) {
 			t.Fatalf("has(%v) is %v", at, c.has(at))
 		}
 	}
-	if c.lookFrom(from, 2); c.has(near) {
+	c.lookFrom(from, 2)
+	if c.has(near) {
 		t.Error("it outlasted a change to the map")
 	}
 	c.add(near)
-	if c.lookFrom(gridmap.Point{X: 100, Y: 101}, 2); c.rows != [seenSide]uint64{} {
+	c.lookFrom(gridmap.Point{X: 100, Y: 101}, 2)
+	if c.rows != [seenSide]uint64{} {
 		t.Error("it outlasted a move")
 	}
 }

@@ -11,7 +11,7 @@ const (
 	mapLessExtent = 1024 // the index covers this far around the origin when there is no map; beyond, it is only slower
 )
 
-// sight decides which entities each player is sent.
+// A sight decides which entities each player is sent.
 type sight struct {
 	options *Options
 	grid    *gridmap.Map
@@ -27,7 +27,9 @@ type sight struct {
 }
 
 func (s *sight) init(options *Options, grid *gridmap.Map) (err error) {
-	s.options, s.grid, s.filter = options, grid, s.admits
+	s.options = options
+	s.grid = grid
+	s.filter = s.admits
 	if options.ViewRadius == 0 {
 		return nil
 	}
@@ -42,7 +44,8 @@ func (s *sight) init(options *Options, grid *gridmap.Map) (err error) {
 
 // refile brings the index up to the tick just committed.
 func (s *sight) refile(all []*netcode.Replica) {
-	if s.tick++; s.index == nil {
+	s.tick++
+	if s.index == nil {
 		return
 	}
 	for _, e := range s.filed {
@@ -50,7 +53,8 @@ func (s *sight) refile(all []*netcode.Replica) {
 			s.index.Remove(e)
 		}
 	}
-	s.filed, s.anywhere = s.filed[:0], s.anywhere[:0]
+	s.filed = s.filed[:0]
+	s.anywhere = s.anywhere[:0]
 	for _, e := range all {
 		if x, y, placed := e.Position(); placed {
 			s.index.Set(e, x, y)
@@ -109,9 +113,11 @@ func (s *sight) seesPlace(p *Player, x, y float64, known, peeks bool) bool {
 		return !s.limited(p)
 	}
 	o := s.options
-	radius, fogMargin := o.ViewRadius, o.FogMargin
+	radius := o.ViewRadius
+	fogMargin := o.FogMargin
 	if known {
-		radius, fogMargin = radius+o.ViewMargin, fogMargin+fogExitMargin
+		radius = radius + o.ViewMargin
+		fogMargin = fogMargin + fogExitMargin
 	} else if !peeks {
 		fogMargin = 0
 	}

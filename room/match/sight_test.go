@@ -27,7 +27,8 @@ func TestEntityOnTheViewsEdgeEntersOnceAndDoesNotFlicker(t *testing.T) {
 		for _, distance := range []float64{20, 8.1, 8, 8.5, 7.9, 8.9, 7, 3, 0, -3, -7, -8.9, -7.9, -8.5, -9.1, -8.5} {
 			s.do(func() { a.zombies[0].X = 32 + distance })
 			s.Step(1)
-			if seen = append(seen, knows(c, id)); knows(c, id) != (len(seen) > 2 && len(seen) < 15) {
+			seen = append(seen, knows(c, id))
+			if knows(c, id) != (len(seen) > 2 && len(seen) < 15) {
 				t.Fatalf("at %v: %v", distance, seen)
 			}
 		}
@@ -49,7 +50,8 @@ func TestViewAgreesWithBruteForce(t *testing.T) {
 		for range 300 {
 			s.do(func() {
 				h, before := heroOf(a.Players()[0]), want
-				if want = []netcode.ID{a.Players()[0].Entity()}; random.IntN(3) == 0 {
+				want = []netcode.ID{a.Players()[0].Entity()}
+				if random.IntN(3) == 0 {
 					h.X, h.Y = coordinate(), coordinate()
 				}
 				a.zombies = slices.DeleteFunc(a.zombies, func(zombie) bool { return random.IntN(10) == 0 })
@@ -70,7 +72,8 @@ func TestViewAgreesWithBruteForce(t *testing.T) {
 			for e := range c.Game().Known() {
 				got = append(got, e.ID())
 			}
-			if slices.Sort(got); !slices.Equal(got, want) {
+			slices.Sort(got)
+			if !slices.Equal(got, want) {
 				t.Fatalf("got %v, want %v", got, want)
 			}
 		}
@@ -132,7 +135,8 @@ func TestFogHidesWhatIsBehindAWallYetNothingPopsInLate(t *testing.T) {
 				drawn := slices.Collect(c.Game().Entities())
 				for _, z := range lurkers {
 					inSight := maze.LineOfSight(x, y, z.X, z.Y)
-					if sighted[z.ID] = sighted[z.ID] || inSight; inSight && !slices.Contains(drawn, c.Game().Entity(z.ID)) {
+					sighted[z.ID] = sighted[z.ID] || inSight
+					if inSight && !slices.Contains(drawn, c.Game().Entity(z.ID)) {
 						t.Fatalf("from (%v, %v), %+v is in sight and not drawn", x, y, z)
 					}
 					if leg == 0 && z.Y < 2 && knows(c, z.ID) {
@@ -157,7 +161,8 @@ func TestFogLiftsWhenADoorOpens(t *testing.T) {
 		s.do(func() { id = a.addZombie(12.5, 1.5) })
 		for _, door := range []gridmap.Cell{gridmap.Wall, gridmap.Floor, gridmap.Wall} {
 			s.do(func() { a.Map().Set(9, 1, door) })
-			if s.Step(1); knows(c, id) != (door == gridmap.Floor) {
+			s.Step(1)
+			if knows(c, id) != (door == gridmap.Floor) {
 				t.Errorf("with cell %d, known is %v", door, knows(c, id))
 			}
 		}

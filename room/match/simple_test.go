@@ -57,7 +57,8 @@ func TestGameWithNoMapCanStillLimitTheView(t *testing.T) {
 		id := leaves.Game().Me().ID()
 		seen := knows(stays, id)
 		s.press(leaves, controls{DX: -1})
-		if s.Step(10); !seen || knows(stays, id) || !knows(leaves, id) || stays.World() != nil {
+		s.Step(10)
+		if !seen || knows(stays, id) || !knows(leaves, id) || stays.World() != nil {
 			t.Errorf("seen at first: %v, and later: %v", seen, knows(stays, id))
 		}
 	})

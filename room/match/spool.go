@@ -60,7 +60,8 @@ func (s *spool) Write(data []byte) (int, error) {
 // tick wakes the goroutine when a write is due, and reports whether the recording must stop.
 func (s *spool) tick() error {
 	if s.wake == nil {
-		s.wake, s.done = make(chan struct{}, 1), make(chan struct{})
+		s.wake = make(chan struct{}, 1)
+		s.done = make(chan struct{})
 		go s.run()
 	}
 	s.mu.Lock()
@@ -69,8 +70,10 @@ func (s *spool) tick() error {
 		s.signal()
 	}
 	s.ticks++
-	if s.stalled++; s.moved {
-		s.stalled, s.moved = 0, false
+	s.stalled++
+	if s.moved {
+		s.stalled = 0
+		s.moved = false
 	}
 	if s.err == nil && s.stalled > stallSeconds*s.rate {
 		return fmt.Errorf("%w: a write has taken %d s", errDiskBehind, stallSeconds)
@@ -136,8 +139,10 @@ func (s *spool) drain(file io.Writer) error {
 		s.mu.Unlock()
 		<-s.wake
 		s.mu.Lock()
-		batch, s.pending = s.pending, batch[:0]
-		s.writing, s.moved, last = len(batch), true, s.closed
+		batch, s.pending = s.pending, batch[:0] // swap the buffers
+		s.writing = len(batch)
+		s.moved = true
+		last = s.closed
 		s.mu.Unlock()
 		if _, err := file.Write(batch); err != nil {
 			return err

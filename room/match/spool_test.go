@@ -104,7 +104,8 @@ func runStudio(t *testing.T, entities int, record func(*Match), test func(*testi
 		options := &room.Options{Logger: slog.New(slog.NewTextHandler(&s.log, nil))}
 		s.rooms = room.NewManager(options, room.Kind{Name: "studio", NewGame: newGame, Persistent: true, TickRate: 20})
 		var err error
-		if s.room, err = s.rooms.Create(room.Request{}); err != nil {
+		s.room, err = s.rooms.Create(room.Request{})
+		if err != nil {
 			t.Fatal(err)
 		}
 		defer s.shutDown(t)

@@ -151,7 +151,8 @@ func (r *rig) recordTape() (tape [][]byte) {
 	r.check(err)
 	peer, recording := server.Join("tape"), &bot{}
 	recording.game = netcode.NewClient(&netcode.ClientOptions{Send: func(message []byte) {
-		if r.check(peer.Receive(message)); len(tape) < recording.game.Stats().Inputs {
+		r.check(peer.Receive(message))
+		if len(tape) < recording.game.Stats().Inputs {
 			tape = append(tape, slices.Clone(message))
 		}
 	}})

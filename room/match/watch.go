@@ -46,7 +46,8 @@ func (m *Match) updateWatchers() {
 		if w.stopped {
 			continue
 		}
-		if w.peer.Update(m.server.Replicas(), nil, w.Message); w.Tick != nil {
+		w.peer.Update(m.server.Replicas(), nil, w.Message)
+		if w.Tick != nil {
 			w.Tick(m.Tick()-1, w.keyframe)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/gridtick/gridtick/room"
 )
 
-// world is the match's copy of the map, and how much of it clients have been told.
+// A world is the match's copy of the map, and how much of it clients have been told.
 type world struct {
 	grid      *gridmap.Map // nil in a game with no map
 	published uint64       // a revision of grid
