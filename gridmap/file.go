@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+
+	"github.com/gridtick/gridtick/gridmap/internal/charset"
 )
 
 // fileSize is read on its own first, so that a map too large is refused before its lists are read.
@@ -47,7 +49,7 @@ type fileTerrain struct {
 
 const defaultWallType = "static"
 
-// ParseJSON reads a ZP2 map file, in UTF-8 or UTF-16. An error starts with name,
+// ParseJSON reads a ZP2 map file, as editors save it. An error starts with name,
 // and gives the place as line and column or as the entry, such as walls[3].
 func ParseJSON(name string, data []byte) (*Map, error) {
 	m, err := parseJSON(data)
@@ -68,7 +70,10 @@ func (m *Map) UnmarshalJSON(data []byte) error {
 }
 
 func parseJSON(data []byte) (*Map, error) {
-	data = toUTF8(data)
+	data, err := charset.ToUTF8(data)
+	if err != nil {
+		return nil, err
+	}
 	var size fileSize
 	if err := decodeJSON(data, &size); err != nil {
 		return nil, err

@@ -2,35 +2,13 @@ package gridmap
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"reflect"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 )
-
-// toUTF8 undoes what editors do to a text file: a byte order mark, or UTF-16.
-func toUTF8(data []byte) []byte {
-	var order binary.ByteOrder
-	switch {
-	case len(data) < 2:
-	case data[0] == 0xff && data[1] == 0xfe, data[0] != 0 && data[1] == 0:
-		order = binary.LittleEndian
-	case data[0] == 0xfe && data[1] == 0xff, data[0] == 0 && data[1] != 0:
-		order = binary.BigEndian
-	}
-	if order != nil {
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = order.Uint16(data[2*i:])
-		}
-		data = []byte(string(utf16.Decode(units)))
-	}
-	return bytes.TrimPrefix(data, []byte("\uFEFF"))
-}
 
 // decodeJSON unmarshals, and gives an error its line and column.
 func decodeJSON(data []byte, into any) error {

@@ -10,7 +10,7 @@ import (
 // Players download all that this program imports.
 func TestTheWasmBuildHoldsNothingOfTheServer(t *testing.T) {
 	const module = "github.com/gridtick/gridtick/"
-	allowed := []string{"netcode", "gridmap", "room/webclient/wasmstep", "examples/horde/internal/rules", "examples/horde/step"}
+	allowed := []string{"netcode", "gridmap", "gridmap/internal/charset", "room/webclient/wasmstep", "examples/horde/internal/rules", "examples/horde/step"}
 
 	list := exec.Command("go", "list", "-deps", "-f", "{{.ImportPath}} {{.Standard}}", ".")
 	list.Env = append(list.Environ(), "GOOS=js", "GOARCH=wasm")
@@ -24,6 +24,7 @@ func TestTheWasmBuildHoldsNothingOfTheServer(t *testing.T) {
 		switch {
 		case slices.Contains(allowed, strings.TrimPrefix(name, module)):
 			found++
+		case strings.HasPrefix(name, "golang.org/x/text/"): // for gridmap.ParseJSON
 		case standard != "true", name == "net", name == "log/slog", name == "os/exec":
 			t.Errorf("the step imports %s", name)
 		}

@@ -53,7 +53,7 @@ func Read(fsys fs.FS, name string) ([]byte, error) {
 		}
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	text, err := toUTF8(raw)
+	text, err := plainText(raw)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

@@ -5,22 +5,16 @@ import (
 	"errors"
 	"iter"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"github.com/gridtick/gridtick/gridmap/internal/charset"
 )
 
-func toUTF8(text []byte) ([]byte, error) {
-	if from := encodingOf(text); from != nil {
-		var err error
-		if text, err = from.NewDecoder().Bytes(text); err != nil {
-			return nil, err
-		}
+// plainText returns a file as UTF-8 with "\n" line ends.
+func plainText(file []byte) ([]byte, error) {
+	text, err := charset.ToUTF8(file)
+	if err != nil {
+		return nil, err
 	}
-	text = bytes.TrimLeft(text, "\ufeff")
 	text = bytes.TrimRight(text, "\x00\x1a") // padding, and the end-of-file mark of DOS tools
 	if bytes.IndexByte(text, 0) >= 0 {
 		return nil, errors.New("this is a binary file, not a map; if it is an archive, unpack it first")
@@ -29,27 +23,6 @@ func toUTF8(text []byte) ([]byte, error) {
 		text = unixLineEnds(text)
 	}
 	return text, nil
-}
-
-// encodingOf returns nil for UTF-8. Every map format starts with an ASCII
-// character, so zero bytes give a wide encoding away even with no mark.
-func encodingOf(text []byte) encoding.Encoding {
-	head := string(text[:min(len(text), 4)])
-	switch {
-	case head == "\xff\xfe\x00\x00":
-		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
-	case head == "\x00\x00\xfe\xff":
-		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)
-	case strings.HasPrefix(head, "\xff\xfe"), len(head) == 4 && head[1] == 0 && head[3] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case strings.HasPrefix(head, "\xfe\xff"), len(head) == 4 && head[0] == 0 && head[2] == 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case utf8.Valid(text):
-		return nil
-	case strings.HasPrefix(head, "\ufeff"):
-		return unicode.UTF8
-	}
-	return charmap.Windows1252
 }
 
 // unixLineEnds rewrites text in place. It takes "\r\r\n", which is what a
