@@ -27,6 +27,8 @@ type settings struct {
 
 	mapFile string
 	solid   list
+	also    list
+	top     bool
 	level   string
 	mapsDir string
 
@@ -52,6 +54,8 @@ func (s *settings) flags() *flag.FlagSet {
 	f.Func("proxies", "`addresses` or networks whose X-Forwarded-For names the client", s.addProxies)
 	f.StringVar(&s.mapFile, "map", "", "map `file`: Tiled, LDtk, Moving AI, ZP2 JSON or ASCII")
 	f.Var(&s.solid, "solid", "the `layers` of -map that hold the walls")
+	f.Var(&s.also, "also", "further `layers` of -map that are solid as a whole")
+	f.BoolVar(&s.top, "top", false, "let the topmost tile of -map decide what is solid, as a bridge does")
 	f.StringVar(&s.level, "level", "", "the `name` of the LDtk level in -map (default: the first)")
 	f.StringVar(&s.mapsDir, "maps", "", "`folder` of ZP2 JSON maps for hosts to pick from")
 	f.IntVar(&s.maxPlayers, "max-players", 4, "players in a room")
@@ -112,6 +116,8 @@ func (s *settings) check() error {
 		return errors.New("-drain must not be negative")
 	case s.mapFile == "" && (len(s.solid) > 0 || s.level != ""):
 		return errors.New("-solid and -level need -map")
+	case s.mapFile == "" && (len(s.also) > 0 || s.top):
+		return errors.New("-also and -top need -map")
 	}
 	return nil
 }

@@ -21,7 +21,7 @@ func gameOptions(s *settings) (game.Options, error) {
 		}
 	}
 	if s.mapFile != "" {
-		options.Map, err = openMap(s.mapFile, &mapfile.Options{Solid: s.solid, Level: s.level})
+		options.Map, err = openMap(s.mapFile, &mapfile.Options{Solid: s.solid, Also: s.also, Top: s.top, Level: s.level})
 	} else if options.Store != nil {
 		options.Map, err = game.DefaultMap(options.Store)
 	}

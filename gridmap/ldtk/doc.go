@@ -14,11 +14,12 @@
 //
 //  1. the layers named in [Options], or those that have a value named there;
 //  2. IntGrid layers called collision or collisions;
-//  3. IntGrid layers with a value called walls, solid or collision;
+//  3. IntGrid layers with a value or a group of values called walls, solid or collision;
 //  4. IntGrid layers called walls or solid;
-//  5. the only IntGrid layer.
+//  5. the only IntGrid layer;
+//  6. IntGrid layers with the word collision in their name, unless "no" comes before it.
 //
-// In them, the values with such a name are walls, or else the value 1.
+// In them, the values with such a name or in such a group are walls, or else the value 1.
 //
 // # Spawns and markers
 //

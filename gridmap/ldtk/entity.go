@@ -20,11 +20,18 @@ type entity struct {
 
 // box returns the entity's corners. Old files give no size, only a cell.
 func (e *entity) box(l *layer, cellSize number) (lo, hi draft.Vec) {
-	x, y, width, height := e.Pixel[0]-e.Pivot[0]*e.Width, e.Pixel[1]-e.Pivot[1]*e.Height, e.Width, e.Height
+	x, y := e.Pixel[0]-e.Pivot[0]*e.Width, e.Pixel[1]-e.Pivot[1]*e.Height
+	width, height := e.Width, e.Height
 	if width <= 0 || height <= 0 {
-		x, y, width, height = e.Grid[0]*l.GridSize, e.Grid[1]*l.GridSize, l.GridSize, l.GridSize
+		x, y = e.Grid[0]*l.GridSize, e.Grid[1]*l.GridSize
+		width, height = l.GridSize, l.GridSize
 	}
 	return l.toCells(x, y, cellSize), l.toCells(x+width, y+height, cellSize)
+}
+
+func (e *entity) corners(l *layer, cellSize number) []draft.Vec {
+	lo, hi := e.box(l, cellSize)
+	return []draft.Vec{lo, {X: hi.X, Y: lo.Y}, hi, {X: lo.X, Y: hi.Y}}
 }
 
 func (e *entity) addTo(d *draft.Draft, l *layer, cellSize number) {

@@ -28,7 +28,7 @@ type layer struct {
 	Entities []entity        `json:"entityInstances"`
 
 	width, height int
-	valueNames    map[uint32]string
+	valueNames    map[uint32]valueName
 }
 
 type sparseCell struct {
@@ -43,7 +43,7 @@ type placedTile struct {
 func (l *layer) isIntGrid() bool { return draft.SameName(l.Type, "IntGrid") }
 
 func (l *layer) check() (err error) {
-	if _, err = l.GridSize.Int("the grid size", 1, draft.MaxOffset); err != nil {
+	if _, err := l.GridSize.Int("the grid size", 1, draft.MaxOffset); err != nil {
 		return err
 	}
 	if math.Abs(float64(l.OffsetX))+math.Abs(float64(l.OffsetY)) > draft.MaxOffset {
@@ -97,6 +97,17 @@ func (l *layer) eachTile(visit func(x, y int, value uint32)) {
 // toCells converts a position in the layer's pixels to cells of the given size.
 func (l *layer) toCells(x, y, cellSize number) draft.Vec {
 	return draft.Vec{X: float64((x + l.OffsetX) / cellSize), Y: float64((y + l.OffsetY) / cellSize)}
+}
+
+// eachMapCell visits the map's cells under one of the layer's, which may be larger.
+func (l *layer) eachMapCell(d *draft.Draft, x, y int, cellSize number, visit func(x, y int)) {
+	lo := l.toCells(number(x)*l.GridSize, number(y)*l.GridSize, cellSize)
+	if l.GridSize == cellSize {
+		visit(int(math.Ceil(lo.X-0.5)), int(math.Ceil(lo.Y-0.5)))
+		return
+	}
+	hi := l.toCells(number(x+1)*l.GridSize, number(y+1)*l.GridSize, cellSize)
+	d.Block(lo, hi, visit)
 }
 
 func namesOf(layers []*layer) []string {

@@ -18,9 +18,21 @@ type Options struct {
 	// Solid names the layers that hold the walls: IntGrid, tile or entity
 	// layers. Default: found by the package's conventions.
 	Solid []string
-	// Values are the solid IntGrid values, by name or as numbers.
+	// Values are the solid IntGrid values: their names, their groups' names or their numbers.
 	// Default: those called walls, solid or collision, or else 1.
 	Values []string
+	// Also names layers that are solid as a whole, beside what the rule finds.
+	Also []string
+
+	// Cost names the IntGrid layer or entity field that says how many times as long a step into a cell
+	// takes, and Speed one that says how many times as fast it is. Give at most one.
+	Cost, Speed string
+	// Edges reads one-way edges from entities' oneway fields.
+	Edges bool
+}
+
+func (o *Options) terrain() draft.TerrainOptions {
+	return draft.TerrainOptions{Cost: o.Cost, Speed: o.Speed, Edges: o.Edges}
 }
 
 // File is one imported level. It belongs to the caller.
@@ -49,7 +61,8 @@ func Open(fsys fs.FS, name string, opts *Options) (*File, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	file := &File{Level: chosen.path, Levels: pathsOf(levels)}
-	if err = chosen.load(fsys, name); err == nil {
+	err = chosen.load(fsys, name)
+	if err == nil {
 		err = file.build(p, chosen, *opts)
 	}
 	if err != nil {
@@ -59,11 +72,40 @@ func Open(fsys fs.FS, name string, opts *Options) (*File, error) {
 }
 
 func (f *File) build(p *project, lv *level, opts Options) error {
-	opts.Solid, opts.Values = draft.Given(opts.Solid), draft.Given(opts.Values)
+	opts.Solid = draft.Given(opts.Solid)
+	opts.Values = draft.Given(opts.Values)
+	if err := opts.terrain().Check(); err != nil {
+		return err
+	}
+	layers, err := p.layersOf(lv)
+	if err != nil {
+		return err
+	}
+	d, cellSize, err := f.findWalls(p, layers, opts)
+	if err != nil {
+		return err
+	}
+	if err := addTerrain(d, layers, cellSize, opts.terrain()); err != nil {
+		return err
+	}
+	for _, l := range layers {
+		for i := range l.Entities {
+			l.Entities[i].addTo(d, l, cellSize)
+		}
+	}
+	f.Layers = namesOf(layers)
+	f.Properties = propertiesOf(lv.Fields)
+	f.Map, f.Warnings, err = d.Finish()
+	return err
+}
+
+// layersOf returns a level's layers, with the names of their values.
+func (p *project) layersOf(lv *level) ([]*layer, error) {
 	// Every layer looks through its values, so their product must stay small.
 	const maxLayers, maxValues = 256, 4096
-	if len(lv.Layers) > maxLayers || slices.ContainsFunc(p.Defs.Layers, func(def layerDef) bool { return len(def.Values) > maxValues }) {
-		return fmt.Errorf("it is over the limit of %d layers, or of %d IntGrid values in a layer", maxLayers, maxValues)
+	tooLarge := func(def layerDef) bool { return max(len(def.Values), len(def.Groups)) > maxValues }
+	if len(lv.Layers) > maxLayers || slices.ContainsFunc(p.Defs.Layers, tooLarge) {
+		return nil, fmt.Errorf("it is over the limit of %d layers, or of %d IntGrid values in a layer", maxLayers, maxValues)
 	}
 	var layers []*layer
 	for i := range lv.Layers {
@@ -71,38 +113,57 @@ func (f *File) build(p *project, lv *level, opts Options) error {
 		l.valueNames = p.valueNames(l.Name)
 		layers = append(layers, l)
 	}
+	return layers, nil
+}
+
+// findWalls sets the rule, and returns a draft with the walls and the size of its cells in pixels.
+func (f *File) findWalls(p *project, layers []*layer, opts Options) (*draft.Draft, number, error) {
 	solid, err := solidLayers(layers, opts)
 	if err != nil {
-		return err
+		return nil, 0, err
+	}
+	also, err := layersNamed(layers, opts.Also)
+	if err != nil {
+		return nil, 0, err
+	}
+	used := slices.Concat(solid, also)
+	if len(used) == 0 {
+		return nil, 0, fmt.Errorf("nothing marks the walls; the layers are %s: %s, or call an IntGrid layer \"Collisions\" in LDtk",
+			draft.List(namesOf(layers)), draft.HowToName)
 	}
 	if err := checkValues(solid, opts.Values); err != nil {
-		return err
+		return nil, 0, err
 	}
 	for _, l := range layers {
-		if err := l.check(); err != nil && (len(l.Entities) > 0 || slices.Contains(solid, l)) {
-			return fmt.Errorf("layer %q: %w", l.Name, err)
+		err := l.check()
+		if err != nil && (len(l.Entities) > 0 || slices.Contains(used, l)) {
+			return nil, 0, fmt.Errorf("layer %q: %w", l.Name, err)
 		}
 	}
 	// Layers may have grids of different sizes; only the finest can hold them all.
-	finest := slices.MinFunc(solid, func(a, b *layer) int { return cmp.Compare(a.GridSize, b.GridSize) })
+	finest := slices.MinFunc(used, func(a, b *layer) int { return cmp.Compare(a.GridSize, b.GridSize) })
 	d, err := draft.New(finest.width, finest.height)
 	if err != nil {
-		return err
+		return nil, 0, err
+	}
+	if p.isLevelFile() && len(opts.Values) == 0 && slices.ContainsFunc(solid, (*layer).isIntGrid) {
+		d.Warn("a level file has no names for its values, so it was guessed that 1 is the wall; " +
+			"open the .ldtk project, or give -value (Options.Values in Go)")
 	}
 	var rules []string
 	for _, l := range solid {
 		rule, err := l.fill(d, finest.GridSize, opts.Values)
 		if err != nil {
-			return fmt.Errorf("layer %q: %w", l.Name, err)
+			return nil, 0, fmt.Errorf("layer %q: %w", l.Name, err)
 		}
 		rules = append(rules, rule)
 	}
-	for _, l := range layers {
-		for i := range l.Entities {
-			l.Entities[i].addTo(d, l, finest.GridSize)
+	for _, l := range also {
+		if err := l.fillWhole(d, finest.GridSize); err != nil {
+			return nil, 0, fmt.Errorf("layer %q: %w", l.Name, err)
 		}
+		rules = append(rules, fmt.Sprintf("all of layer %q", l.Name))
 	}
-	f.Rule, f.Layers, f.Properties = strings.Join(rules, "; "), namesOf(layers), propertiesOf(lv.Fields)
-	f.Map, f.Warnings, err = d.Finish()
-	return err
+	f.Rule = strings.Join(rules, "; ")
+	return d, finest.GridSize, nil
 }

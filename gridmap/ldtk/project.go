@@ -32,7 +32,12 @@ type layerDef struct {
 	Values     []struct {
 		Value      number `json:"value"` // absent before LDtk 0.8, when values counted up from the first
 		Identifier string `json:"identifier"`
+		Group      number `json:"groupUid"` // 0 for none
 	} `json:"intGridValues"`
+	Groups []struct {
+		UID        number `json:"uid"`
+		Identifier string `json:"identifier"`
+	} `json:"intGridValuesGroups"`
 }
 
 type level struct {
@@ -73,9 +78,11 @@ func readProject(fsys fs.FS, name string) (*project, error) {
 	return &p, nil
 }
 
+func (p *project) isLevelFile() bool { return p.Layers != nil }
+
 func (p *project) allLevels() []level {
 	levels := p.Levels
-	if p.Layers != nil {
+	if p.isLevelFile() {
 		levels = []level{p.level}
 	}
 	for i := range levels {
@@ -133,19 +140,28 @@ func (l *level) load(fsys fs.FS, projectName string) error {
 	return nil
 }
 
+// valueName is what the project calls an IntGrid value, and the group that it is in. Either may be empty.
+type valueName struct{ own, group string }
+
 // valueNames returns the names that the project gives to a layer's values.
-func (p *project) valueNames(layerName string) map[uint32]string {
-	names := map[uint32]string{}
+func (p *project) valueNames(layerName string) map[uint32]valueName {
+	names := map[uint32]valueName{}
 	at := slices.IndexFunc(p.Defs.Layers, func(def layerDef) bool { return draft.SameName(def.Identifier, layerName) })
 	if at < 0 {
 		return names
 	}
-	for i, v := range p.Defs.Layers[at].Values {
+	def := p.Defs.Layers[at]
+	groups := map[number]string{}
+	for _, group := range def.Groups {
+		groups[group.UID] = group.Identifier
+	}
+	delete(groups, 0)
+	for i, v := range def.Values {
 		value, err := v.Value.Int("", 1, maxValue)
 		if err != nil {
 			value = i + 1
 		}
-		names[uint32(value)] = v.Identifier
+		names[uint32(value)] = valueName{v.Identifier, groups[v.Group]}
 	}
 	return names
 }

@@ -2,8 +2,6 @@ package ldtk
 
 import (
 	"fmt"
-	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,32 +10,43 @@ import (
 	"github.com/gridtick/gridtick/gridmap/internal/source"
 )
 
-func solidLayers(layers []*layer, opts Options) ([]*layer, error) {
+// layersNamed returns the layers that the caller means, in the level's order.
+func layersNamed(layers []*layer, names []string) ([]*layer, error) {
 	var named []*layer
-	for _, name := range opts.Solid {
+	for _, name := range draft.Given(names) {
 		found := draft.Select(layers, name, func(l *layer) []string { return []string{l.Name} })
 		if len(found) == 0 {
 			return nil, fmt.Errorf("no layer is called %q; the layers are %s", name, draft.List(namesOf(layers)))
 		}
 		named = append(named, found...)
 	}
-	if named != nil {
-		return keep(layers, func(l *layer) bool { return slices.Contains(named, l) }), nil
+	return keep(layers, func(l *layer) bool { return slices.Contains(named, l) }), nil
+}
+
+// solidLayers applies the most trusted rule that fits the level, and returns no layers if none does.
+func solidLayers(layers []*layer, opts Options) ([]*layer, error) {
+	if len(opts.Solid) > 0 {
+		return layersNamed(layers, opts.Solid)
 	}
-	grids := keep(layers, (*layer).isIntGrid)
+	grids := keep(layers, func(l *layer) bool { return l.isIntGrid() && !l.holdsCosts(opts.terrain()) })
 	for _, convention := range []func(*layer) bool{
 		func(l *layer) bool { return len(l.valuesCalled(oneOf(opts.Values))) > 0 },
 		func(l *layer) bool { return draft.IsCollision(l.Name) },
 		func(l *layer) bool { return len(l.valuesCalled(meansSolid)) > 0 },
 		func(l *layer) bool { return draft.IsWalls(l.Name) },
 		func(*layer) bool { return len(grids) == 1 },
+		(*layer).mentionsCollision,
 	} {
 		if found := keep(grids, convention); len(found) > 0 {
 			return found, nil
 		}
 	}
-	return nil, fmt.Errorf("nothing marks the walls; the layers are %s: %s, or call an IntGrid layer \"Collisions\" in LDtk",
-		draft.List(namesOf(layers)), draft.HowToName)
+	return nil, nil
+}
+
+func (l *layer) mentionsCollision() bool {
+	mentioned, denied := draft.MentionsCollision(l.Name)
+	return mentioned && !denied
 }
 
 func keep(layers []*layer, wanted func(*layer) bool) []*layer {
@@ -54,7 +63,7 @@ func oneOf(names []string) func(string) bool {
 
 func (l *layer) valuesCalled(matches func(string) bool) (values []uint32) {
 	for value, name := range l.valueNames {
-		if matches(name) {
+		if matches(name.own) || matches(name.group) {
 			values = append(values, value)
 		}
 	}
@@ -65,10 +74,13 @@ func (l *layer) valuesCalled(matches func(string) bool) (values []uint32) {
 func checkValues(layers []*layer, wanted []string) error {
 	var known []string
 	for _, l := range layers {
-		known = slices.AppendSeq(known, maps.Values(l.valueNames))
+		for _, name := range l.valueNames {
+			known = append(known, name.own, name.group)
+		}
 	}
 	known = slices.DeleteFunc(known, func(name string) bool { return name == "" })
 	slices.Sort(known)
+	known = slices.Compact(known)
 	for _, name := range wanted {
 		if value, err := source.Uint32([]byte(name)); (err != nil || value == 0) && !oneOf(known)(name) {
 			return fmt.Errorf("no IntGrid value of %s is called %q; give a number from 1 up, or one of the names: %s",
@@ -100,7 +112,7 @@ func (l *layer) describe(values []uint32) string {
 	words := make([]string, len(values))
 	for i, value := range values {
 		words[i] = strconv.FormatUint(uint64(value), 10)
-		if name := l.valueNames[value]; name != "" {
+		if name := l.valueNames[value].own; name != "" {
 			words[i] += fmt.Sprintf(" %q", name)
 		}
 	}
@@ -110,26 +122,21 @@ func (l *layer) describe(values []uint32) string {
 	return "values " + strings.Join(words, ", ")
 }
 
-// fill makes walls of a layer and returns the rule. The layer's cells may be
-// larger than the map's.
+// fill makes walls of a layer and returns the rule.
 func (l *layer) fill(d *draft.Draft, cellSize number, wanted []string) (rule string, err error) {
 	const mostReported = 10
 	solid := l.solidValues(wanted)
 	var others []uint32
 	err = l.eachCell(func(x, y int, value uint32) {
 		if _, isSolid := slices.BinarySearch(solid, value); isSolid {
-			l.fillCell(d, number(x), number(y), cellSize)
+			l.eachMapCell(d, x, y, cellSize, d.Wall)
 		} else if len(others) < mostReported && !slices.Contains(others, value) {
 			others = append(others, value)
 		}
 	})
-	for _, e := range l.Entities {
-		if draft.RoleOf(e.Identifier, "") == draft.NoRole {
-			lo, hi := e.box(l, cellSize)
-			d.Polygon([]draft.Vec{lo, {X: hi.X, Y: lo.Y}, hi, {X: lo.X, Y: hi.Y}})
-		}
-	}
-	if slices.Sort(others); len(others) > 0 && len(wanted) == 0 {
+	l.fillEntities(d, cellSize)
+	slices.Sort(others)
+	if len(others) > 0 && len(wanted) == 0 {
 		d.Warn("layer %q also has %s, taken as floor; list all that are solid with -value (Options.Values in Go)", l.Name, l.describe(others))
 	}
 	rule = draft.Layers([]string{l.Name})
@@ -139,11 +146,16 @@ func (l *layer) fill(d *draft.Draft, cellSize number, wanted []string) (rule str
 	return rule, err
 }
 
-func (l *layer) fillCell(d *draft.Draft, x, y, cellSize number) {
-	lo := l.toCells(x*l.GridSize, y*l.GridSize, cellSize)
-	if l.GridSize == cellSize {
-		d.Wall(int(math.Ceil(lo.X-0.5)), int(math.Ceil(lo.Y-0.5)))
-		return
+// fillWhole makes walls of all that is in a layer, whatever its value.
+func (l *layer) fillWhole(d *draft.Draft, cellSize number) error {
+	l.fillEntities(d, cellSize)
+	return l.eachCell(func(x, y int, _ uint32) { l.eachMapCell(d, x, y, cellSize, d.Wall) })
+}
+
+func (l *layer) fillEntities(d *draft.Draft, cellSize number) {
+	for _, e := range l.Entities {
+		if draft.RoleOf(e.Identifier, "") == draft.NoRole {
+			d.Polygon(e.corners(l, cellSize), d.Wall)
+		}
 	}
-	d.Block(lo, l.toCells((x+1)*l.GridSize, (y+1)*l.GridSize, cellSize))
 }

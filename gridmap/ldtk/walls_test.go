@@ -51,3 +51,26 @@ func TestTheFinestGridHoldsCoarserAndShiftedLayers(t *testing.T) {
 	shifted := layer("Collision2", "IntGrid", `"__pxTotalOffsetX":16,"intGridCsv":[1,0,0,0,0,0]`)
 	maptest.Grid(t, open(t, project(coarse, shifted), nil).Map, "### ##.")
 }
+
+func TestAGroupNamesAllItsValues(t *testing.T) {
+	text := `{"defs":{"layers":[{"identifier":"A",
+		"intGridValuesGroups":[{"uid":1,"identifier":"Walls"},{"uid":2,"identifier":"liquids"},{"uid":3,"identifier":null}],
+		"intGridValues":[{"value":1,"groupUid":0},{"value":2,"groupUid":1},{"value":3,"identifier":"brick","groupUid":1},{"value":4,"groupUid":2}]}]},
+		"levels":[` + level("One", intGrid("A", "1,2,3,4,0,0"), intGrid("B", "0,0,0,0,0,1")) + `]}`
+	maptest.Grid(t, open(t, text, nil).Map, ".## ...")
+	maptest.Grid(t, open(t, text, &ldtk.Options{Values: []string{"Liquids", "brick"}}).Map, "..# #..")
+	_, err := try(text, &ldtk.Options{Values: []string{"lava"}})
+	maptest.Refused(t, err, `"Walls", "brick", "liquids"`)
+}
+
+func TestALevelFileWithoutItsProjectSaysThatItGuessed(t *testing.T) {
+	text := level("One", intGrid("A", "1,0,0,0,0,0"))
+	maptest.Warned(t, open(t, text, nil).Warnings, "guessed")
+	maptest.Warned(t, open(t, text, &ldtk.Options{Values: []string{"1"}}).Warnings)
+}
+
+func TestAlsoAddsEveryValueOfALayer(t *testing.T) {
+	text := project(intGrid("Fence_collisions", "1,0,0,0,0,0"), intGrid("Desks", "0,0,0,0,2,3"))
+	maptest.Grid(t, open(t, text, nil).Map, "#.. ...")
+	maptest.Grid(t, open(t, text, &ldtk.Options{Also: []string{"desks"}}).Map, "#.. .##")
+}

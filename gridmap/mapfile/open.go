@@ -25,9 +25,22 @@ type Options struct {
 	Property string
 	// Level is an LDtk level's name, "world/level" path or iid. Default: the first.
 	Level string
-	// Values are the solid LDtk IntGrid values, by name or as numbers.
+	// Values are the solid LDtk IntGrid values: their names, their groups' names or their numbers.
 	// Default: those called walls, solid or collision, or else 1.
 	Values []string
+	// Also names Tiled or LDtk layers that are solid as a whole, beside what the rule finds.
+	Also []string
+	// Top lets the topmost Tiled tile that states the solid property decide, so
+	// that a bridge opens the water under it. Default: any solid tile makes a wall.
+	Top bool
+
+	// Cost names the property that says how many times as long a step into a cell
+	// takes, and Speed one that says how many times as fast it is. Give at most one.
+	// In LDtk it is an IntGrid layer or an entity field. See [gridmap.Terrain].
+	Cost, Speed string
+	// Edges reads one-way edges from the Tiled or LDtk property oneway, which is up,
+	// down, left or right, and from ge_collide_up, _down, _left and _right.
+	Edges bool
 }
 
 // File is an opened map and how it was read. It belongs to the caller.
@@ -44,6 +57,8 @@ type File struct {
 	// Warnings say what was left out or guessed, and which spawns are in walls
 	// or cut off from the others. Log them.
 	Warnings []string
+
+	hasTile func(x, y int) bool // nil in a format whose every cell is part of the level
 }
 
 // Open reads the map called name, and the files that it refers to, from fsys.
@@ -62,11 +77,13 @@ func Open(fsys fs.FS, name string, opts *Options) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	file := &File{Format: format}
-	if err := file.read(source.Preload(fsys, name, text), name, text, opts); err != nil {
+	file, err := read(source.Preload(fsys, name, text), name, text, format, opts)
+	if err != nil {
 		return nil, err
 	}
+	file.Format = format
 	file.checkSpawns()
+	file.hasTile = nil // lets go of a bit for each cell
 	return file, nil
 }
 
@@ -78,9 +95,10 @@ func OpenPath(path string, opts *Options) (*File, error) {
 }
 
 func (o *Options) check(format Format) error {
+	hasLayers := format == Tiled || format == LDtk
 	var lacks string
 	switch {
-	case len(draft.Given(o.Solid)) > 0 && format != Tiled && format != LDtk:
+	case len(draft.Given(o.Solid)) > 0 && !hasLayers:
 		lacks = "layers; leave out -solid (Options.Solid in Go)"
 	case o.Property != "" && format != Tiled:
 		lacks = "tile properties; leave out -property (Options.Property in Go)"
@@ -88,38 +106,65 @@ func (o *Options) check(format Format) error {
 		lacks = "levels; leave out -level (Options.Level in Go)"
 	case len(draft.Given(o.Values)) > 0 && format != LDtk:
 		lacks = "IntGrid values; leave out -value (Options.Values in Go)"
+	case len(draft.Given(o.Also)) > 0 && !hasLayers:
+		lacks = "layers; leave out -also (Options.Also in Go)"
+	case o.Top && format != Tiled:
+		lacks = "tile properties; leave out -top (Options.Top in Go)"
+	case o.Cost != "" && !hasLayers:
+		lacks = "properties; leave out -cost (Options.Cost in Go)"
+	case o.Speed != "" && !hasLayers:
+		lacks = "properties; leave out -speed (Options.Speed in Go)"
+	case o.Edges && !hasLayers:
+		lacks = "properties; leave out -edges (Options.Edges in Go)"
 	default:
 		return nil
 	}
 	return fmt.Errorf("the %s format has no %s", format, lacks)
 }
 
-func (f *File) read(fsys fs.FS, name string, text []byte, opts *Options) (err error) {
-	switch f.Format {
+func read(fsys fs.FS, name string, text []byte, format Format, opts *Options) (*File, error) {
+	switch format {
 	case Tiled:
-		got, err := tiled.Open(fsys, name, &tiled.Options{Solid: opts.Solid, Property: opts.Property})
-		if err != nil {
-			return err
-		}
-		f.Map, f.Rule, f.Layers, f.Properties, f.Warnings = got.Map, got.Rule, got.Layers, got.Properties, got.Warnings
+		return readTiled(fsys, name, opts)
 	case LDtk:
-		got, err := ldtk.Open(fsys, name, &ldtk.Options{Level: opts.Level, Solid: opts.Solid, Values: opts.Values})
-		if err != nil {
-			return err
-		}
-		f.Map, f.Rule, f.Layers, f.Properties, f.Warnings = got.Map, got.Rule, got.Layers, got.Properties, got.Warnings
-		f.Level, f.Levels = got.Level, got.Levels
+		return readLDtk(fsys, name, opts)
 	case MovingAI:
-		f.Rule = "cells @ O T W"
-		f.Map, err = movingai.Open(fsys, name)
+		m, err := movingai.Open(fsys, name)
+		return &File{Map: m, Rule: "cells @ O T W"}, err
 	case ZP2:
-		f.Rule = "the list of walls"
-		f.Map, err = gridmap.ParseJSON(name, text)
-	case ASCII:
-		f.Rule = "cells #"
-		if f.Map, err = parseASCII(text); err != nil {
-			err = fmt.Errorf("%s: %w", name, err)
-		}
+		return readZP2(name, text)
 	}
-	return err
+	m, err := parseASCII(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return &File{Map: m, Rule: "cells #"}, nil
+}
+
+func readTiled(fsys fs.FS, name string, opts *Options) (*File, error) {
+	got, err := tiled.Open(fsys, name, &tiled.Options{
+		Solid: opts.Solid, Property: opts.Property, Also: opts.Also, Top: opts.Top,
+		Cost: opts.Cost, Speed: opts.Speed, Edges: opts.Edges,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &File{
+		Map: got.Map, Rule: got.Rule, Layers: got.Layers, Properties: got.Properties, Warnings: got.Warnings,
+		hasTile: got.HasTile,
+	}, nil
+}
+
+func readLDtk(fsys fs.FS, name string, opts *Options) (*File, error) {
+	got, err := ldtk.Open(fsys, name, &ldtk.Options{
+		Level: opts.Level, Solid: opts.Solid, Values: opts.Values, Also: opts.Also,
+		Cost: opts.Cost, Speed: opts.Speed, Edges: opts.Edges,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &File{
+		Map: got.Map, Rule: got.Rule, Layers: got.Layers, Properties: got.Properties, Warnings: got.Warnings,
+		Level: got.Level, Levels: got.Levels,
+	}, nil
 }

@@ -166,6 +166,7 @@ func TestOptionsReachTheImporters(t *testing.T) {
 func TestAnOptionThatTheFormatLacksIsAnError(t *testing.T) {
 	for flag, opts := range map[string]mapfile.Options{
 		"-solid": {Solid: []string{"a"}}, "-property": {Property: "a"}, "-level": {Level: "a"}, "-value": {Values: []string{"1"}},
+		"-also": {Also: []string{"a"}}, "-top": {Top: true}, "-cost": {Cost: "a"}, "-speed": {Speed: "a"}, "-edges": {Edges: true},
 	} {
 		_, err := try("#.", &opts)
 		maptest.Refused(t, err, "a: the ascii format has no", flag)

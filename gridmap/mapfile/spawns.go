@@ -42,13 +42,50 @@ func (f *File) checkSpawns() {
 	check("zombie", f.Map.ZombieSpawns())
 }
 
-func (f *File) chooseSpawns() {
+// spreadSpawns returns up to four free cells of a map's largest open area.
+func spreadSpawns(m *gridmap.Map) []gridmap.Point {
 	var chosen []gridmap.Point
 	for n := range chosenSpawns {
-		if p := gridmap.PointAt(f.Map.Spawn(n)); !f.Map.Blocked(p.X, p.Y) && !slices.Contains(chosen, p) {
+		p := gridmap.PointAt(m.Spawn(n))
+		if !m.Blocked(p.X, p.Y) && !slices.Contains(chosen, p) {
 			chosen = append(chosen, p)
 		}
 	}
+	return chosen
+}
+
+// only returns a clone of m in which all other cells are walls.
+func only(m *gridmap.Map, keep func(x, y int) bool) *gridmap.Map {
+	clone := m.Clone()
+	for y := range m.Height() {
+		for x := range m.Width() {
+			if !keep(x, y) {
+				clone.Set(x, y, gridmap.Wall)
+			}
+		}
+	}
+	return clone
+}
+
+// spawnsInLevel keeps out of the void, which is the cells with no tile.
+func (f *File) spawnsInLevel() []gridmap.Point {
+	if f.hasTile == nil {
+		return spreadSpawns(f.Map)
+	}
+	onTiles := spreadSpawns(only(f.Map, f.hasTile))
+	switch len(onTiles) {
+	case chosenSpawns:
+		return onTiles
+	case 0: // only the walls are tiles
+		return spreadSpawns(f.Map)
+	}
+	// So few tiles are decoration on a floor that the game draws, so all the area around them counts.
+	regions := gridmap.NewRegions(f.Map)
+	return spreadSpawns(only(f.Map, func(x, y int) bool { return regions.Connected(onTiles[0], gridmap.Point{X: x, Y: y}) }))
+}
+
+func (f *File) chooseSpawns() {
+	chosen := f.spawnsInLevel()
 	for _, p := range chosen {
 		f.Map.AddPlayerSpawn(p)
 	}

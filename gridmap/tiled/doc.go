@@ -1,7 +1,7 @@
 // Package tiled imports maps made in the Tiled editor, as TMX or JSON.
 //
 //   - Read a map: [Open].
-//   - Name the solid layers or a property: [Options].
+//   - Name the solid layers or a property, or read costs and one-way edges: [Options].
 //   - Learn how the walls were found: [File].
 //   - Find doors, items and triggers: [gridmap.Map.Markers].
 //
@@ -18,7 +18,10 @@
 //  2. layers called collision or collisions, hidden or not;
 //  3. tiles and layers with a true property such as collides, ge_collide or solid;
 //  4. tiles with collision shapes;
-//  5. layers called walls, which in many games are only art.
+//  5. layers called walls, which in many games are only art;
+//  6. layers with the word collision in their name, unless "no" comes before it.
+//
+// A layer's class counts as its name does.
 //
 // # Spawns and markers
 //

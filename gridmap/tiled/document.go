@@ -8,6 +8,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/gridtick/gridtick/gridmap/internal/draft"
 	"github.com/gridtick/gridtick/gridmap/internal/source"
 )
 
@@ -34,16 +35,11 @@ type document struct {
 type boolean bool
 
 func (b *boolean) UnmarshalText(text []byte) error {
-	*b = boolean(isTrue(string(text)))
+	*b = boolean(draft.IsTrue(string(text)))
 	return nil
 }
 
 func (b *boolean) UnmarshalJSON(text []byte) error { return b.UnmarshalText(bytes.Trim(text, `"`)) }
-
-func isTrue(text string) bool {
-	text = source.PlainNumber(keyword(text))
-	return text == "true" || text == "1" || text == "yes"
-}
 
 // decode reads XML or JSON, whichever text is: Tiled lets a map of one kind use
 // tilesets and templates of the other.
@@ -94,12 +90,14 @@ func (d *document) check() error {
 	return fmt.Errorf("the map's orientation is %q, which is not a square grid; only orthogonal and isometric maps can be used", source.Excerpt(d.Orientation))
 }
 
+func (d *document) isometric() bool { return d.Orientation == "isometric" }
+
 // cellSize returns the pixels that one cell spans in the coordinates of objects.
 func (d *document) cellSize() (width, height float64, err error) {
 	if d.TileWidth < 1 || d.TileHeight < 1 {
 		return 0, 0, fmt.Errorf("the map's tiles are %vx%v pixels; set tilewidth and tileheight to 1 or more", d.TileWidth, d.TileHeight)
 	}
-	if d.Orientation == "isometric" {
+	if d.isometric() {
 		return float64(d.TileHeight), float64(d.TileHeight), nil
 	}
 	return float64(d.TileWidth), float64(d.TileHeight), nil

@@ -17,6 +17,7 @@ type layer struct {
 	XMLName     xml.Name   `json:"-"`
 	Type        string     `json:"type" xml:"-"`
 	Name        string     `json:"name" xml:"name,attr"`
+	Class       string     `json:"class" xml:"class,attr"`
 	Width       number     `json:"width" xml:"width,attr"`
 	Height      number     `json:"height" xml:"height,attr"`
 	OffsetX     number     `json:"offsetx" xml:"offsetx,attr"`
@@ -31,6 +32,7 @@ type layer struct {
 
 	path    string    // "group/name"
 	names   []string  // its own and its groups', each alone and as a path
+	labels  []string  // the class and the name of each group around it, outermost first, then its own
 	shift   draft.Vec // its own and its groups' offsets, in cells
 	scanned bool
 }
@@ -45,6 +47,23 @@ func (l *layer) kind() string {
 	}
 	return kind
 }
+
+// isCalled reports whether the name or class of the layer, or of a group around it, matches.
+func (l *layer) isCalled(matches func(string) bool) bool {
+	return slices.ContainsFunc(l.names, matches) || slices.ContainsFunc(l.labels, matches)
+}
+
+// mentionsCollision lets the innermost name or class that has the word decide.
+func (l *layer) mentionsCollision() bool {
+	for _, label := range slices.Backward(l.labels) {
+		if mentioned, denied := draft.MentionsCollision(label); mentioned {
+			return !denied
+		}
+	}
+	return false
+}
+
+func (l *layer) role() draft.Role { return cmp.Or(draft.LayerRole(l.Name), draft.LayerRole(l.Class)) }
 
 // wholeShift is how far the layer's tiles move. An offset of up to half a cell
 // is a visual effect and moves nothing.
@@ -75,6 +94,7 @@ func (r *reader) addLayers(group *layer, depth int) error {
 			l.path = group.path + "/" + l.Name
 		}
 		l.names = append(slices.Clip(group.names), l.Name, l.path)
+		l.labels = append(slices.Clip(group.labels), l.Class, l.Name)
 		l.Properties = l.Properties.over(group.Properties)
 		offset := r.offsetInCells(float64(l.OffsetX), float64(l.OffsetY))
 		l.shift = draft.Vec{X: group.shift.X + offset.X, Y: group.shift.Y + offset.Y}
@@ -86,9 +106,11 @@ func (r *reader) addLayers(group *layer, depth int) error {
 			}
 		case "tilelayer":
 			l.Objects = nil
-			r.layers, err = append(r.layers, l), r.checkChunks(l)
+			r.layers = append(r.layers, l)
+			err = r.checkChunks(l)
 		case "objectgroup":
-			l.Objects, l.Chunks = withoutNil(l.Objects), nil
+			l.Objects = withoutNil(l.Objects)
+			l.Chunks = nil
 			r.layers = append(r.layers, l)
 		default:
 			if kind := l.kind(); l.XMLName.Local == "" && kind != "imagelayer" {
@@ -102,10 +124,10 @@ func (r *reader) addLayers(group *layer, depth int) error {
 	return nil
 }
 
-// offsetInCells converts a layer's offset, which is in pixels of the screen.
+// offsetInCells converts a distance in pixels of the screen, such as a layer's offset.
 func (r *reader) offsetInCells(x, y float64) draft.Vec {
 	x, y = x/float64(r.doc.TileWidth), y/float64(r.doc.TileHeight)
-	if r.doc.Orientation == "isometric" {
+	if r.doc.isometric() {
 		return draft.Vec{X: y + x, Y: y - x}
 	}
 	return draft.Vec{X: x, Y: y}
@@ -115,7 +137,8 @@ func (r *reader) checkChunks(l *layer) error {
 	if !(math.Abs(l.shift.X)+math.Abs(l.shift.Y) < draft.MaxOffset) {
 		return errors.New("its offset is out of range")
 	}
-	l.Encoding, l.Compression = cmp.Or(l.Encoding, l.Data.encoding), cmp.Or(l.Compression, l.Data.compression)
+	l.Encoding = cmp.Or(l.Encoding, l.Data.encoding)
+	l.Compression = cmp.Or(l.Compression, l.Data.compression)
 	l.Chunks = append(withoutNil(l.Chunks), l.Data.chunks...)
 	if len(l.Chunks) > 0 {
 		r.doc.Infinite = true
@@ -127,7 +150,8 @@ func (r *reader) checkChunks(l *layer) error {
 			return err
 		}
 		r.cells.largest = max(r.cells.largest, c.width*c.height)
-		if r.totalCells += c.width * c.height; r.totalCells > draft.MaxWork {
+		r.totalCells += c.width * c.height
+		if r.totalCells > draft.MaxWork {
 			return fmt.Errorf("the layers up to this one hold more than the limit of %d cells in all", draft.MaxWork)
 		}
 	}
@@ -140,7 +164,9 @@ func (r *reader) eachTile(l *layer, visit func(x, y int, gid uint32)) error {
 	for _, c := range l.Chunks {
 		corner := image.Pt(c.x, c.y).Add(l.wholeShift()).Sub(r.area.Min)
 		err := r.cells.each(c, l.Encoding, l.Compression, func(x, y int, gid uint32) {
-			if gid &= gidMask; gid != 0 {
+			gid &= gidMask
+			if gid != 0 {
+				r.tiled.set(corner.X+x, corner.Y+y, true)
 				visit(corner.X+x, corner.Y+y, gid)
 			}
 		})

@@ -7,6 +7,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/gridtick/gridtick/gridmap/internal/draft"
 	"github.com/gridtick/gridtick/gridmap/internal/source"
 )
 
@@ -36,6 +37,7 @@ type object struct {
 	set     *tileset // of a tile object
 	tile    *tile
 	missing error // why its template could not be used
+	filled  bool  // it was made a wall
 }
 
 // present is an element in TMX, and anything but false or null in JSON.
@@ -47,13 +49,13 @@ func (p *present) UnmarshalXML(decoder *xml.Decoder, _ xml.StartElement) error {
 }
 
 func (p *present) UnmarshalJSON(text []byte) error {
-	*p = present(source.First(text) == '{' || isTrue(strings.Trim(string(text), `"`)))
+	*p = present(source.First(text) == '{' || draft.IsTrue(strings.Trim(string(text), `"`)))
 	return nil
 }
 
 type point struct {
-	X number `json:"x"`
-	Y number `json:"y"`
+	X number `json:"x" xml:"x,attr"`
+	Y number `json:"y" xml:"y,attr"`
 }
 
 type points []point
@@ -89,7 +91,8 @@ func valueOf[T any](p *T) (value T) {
 // normalize removes the differences between TMX and JSON and finds o's tile.
 func (o *object) normalize(sets tilesets) error {
 	o.Type = cmp.Or(o.Type, o.Class)
-	o.Polygon, o.Polyline = append(o.Polygon, o.XMLPolygon.list...), append(o.Polyline, o.XMLLine.list...)
+	o.Polygon = append(o.Polygon, o.XMLPolygon.list...)
+	o.Polyline = append(o.Polyline, o.XMLLine.list...)
 	gid := float64(o.GID)
 	if gid != math.Floor(gid) || gid < math.MinInt32 || gid > math.MaxUint32 {
 		return fmt.Errorf("object %v: gid %v is not a whole number of 32 bits", o.ID, gid)
@@ -106,7 +109,8 @@ func (r *reader) weigh(o *object) error {
 	if err := o.normalize(r.tilesets); err != nil {
 		return err
 	}
-	count, from := 0, o.tile
+	count := 0
+	from := o.tile
 	if o.Template != "" {
 		base := r.template(o.Template)
 		count = weight(base.Properties, valueOf(base.Name), base.Type) + len(base.Polygon) + len(base.Polyline)
@@ -131,15 +135,22 @@ func (r *reader) complete(o *object) {
 
 func (o *object) inherit(base *object) {
 	o.missing = base.missing
-	o.Name, o.Type = cmp.Or(o.Name, base.Name), cmp.Or(o.Type, base.Type)
-	o.Width, o.Height, o.Rotation = cmp.Or(o.Width, base.Width), cmp.Or(o.Height, base.Height), cmp.Or(o.Rotation, base.Rotation)
+	o.Name = cmp.Or(o.Name, base.Name)
+	o.Type = cmp.Or(o.Type, base.Type)
+	o.Width = cmp.Or(o.Width, base.Width)
+	o.Height = cmp.Or(o.Height, base.Height)
+	o.Rotation = cmp.Or(o.Rotation, base.Rotation)
 	o.Properties = o.Properties.over(base.Properties)
 	if o.set == nil {
 		o.set, o.tile = base.set, base.tile
 	}
 	if len(o.Polygon)+len(o.Polyline) == 0 && !o.Ellipse && !o.Capsule && !o.Point && !o.Text {
 		o.Capsule = base.Capsule
-		o.Polygon, o.Polyline, o.Ellipse, o.Point, o.Text = base.Polygon, base.Polyline, base.Ellipse, base.Point, base.Text
+		o.Polygon = base.Polygon
+		o.Polyline = base.Polyline
+		o.Ellipse = base.Ellipse
+		o.Point = base.Point
+		o.Text = base.Text
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/gridtick/gridtick/gridmap/internal/source"
 )
 
-// Options say what is solid. By default the package's conventions decide.
+// Options say what is solid, and what makes terrain. By default the package's conventions decide.
 type Options struct {
 	// Solid names the layers whose tiles and objects are walls, in any letter
 	// case. A name may be a group's, or a path such as "level/walls".
@@ -21,6 +21,21 @@ type Options struct {
 	// Property names the custom property that is true for solid tiles, objects
 	// and layers. With Solid, it is looked for in those layers only.
 	Property string
+	// Also names layers that are solid as a whole, beside what the rule finds.
+	Also []string
+	// Top lets the topmost tile that states the solid property decide, so that a
+	// bridge opens the water under it. Default: any solid tile makes a wall.
+	Top bool
+
+	// Cost names the property that says how many times as long a step into a cell
+	// takes, and Speed one that says how many times as fast it is. Give at most one.
+	Cost, Speed string
+	// Edges reads one-way edges from the properties oneway and ge_collide_up, _down, _left and _right.
+	Edges bool
+}
+
+func (o *Options) terrain() draft.TerrainOptions {
+	return draft.TerrainOptions{Cost: o.Cost, Speed: o.Speed, Edges: o.Edges}
 }
 
 // File is an imported map. It belongs to the caller.
@@ -30,7 +45,12 @@ type File struct {
 	Layers     []string          // the tile and object layers, as "group/name"
 	Properties map[string]string // the map's custom properties
 	Warnings   []string          // what was left out or guessed
+
+	tiled cellSet
 }
+
+// HasTile reports whether any tile layer has a tile in a cell. The other cells are the void around the level.
+func (f *File) HasTile(x, y int) bool { return f.tiled.has(x, y) }
 
 // Open reads the TMX or JSON map called name, and the tilesets and templates
 // that it refers to, from fsys. Nil opts are the defaults. Every error starts
@@ -39,10 +59,12 @@ func Open(fsys fs.FS, name string, opts *Options) (*File, error) {
 	r := newReader(fsys, name)
 	defer r.cells.close()
 	var file *File
-	err := r.readFile(name, &r.doc, func() (err error) {
-		if err = r.prepare(); err == nil {
-			file, err = r.build(valueOf(opts))
+	err := r.readFile(name, &r.doc, func() error {
+		err := r.prepare()
+		if err != nil {
+			return err
 		}
+		file, err = r.build(valueOf(opts))
 		return err
 	})
 	return file, err
@@ -64,6 +86,8 @@ type reader struct {
 	cellHeight   float64
 	area         image.Rectangle // the finished map, in Tiled's cells
 	draft        *draft.Draft
+	tiled        cellSet // the cells in which a tile has been seen
+	top          bool
 }
 
 func newReader(fsys fs.FS, name string) *reader {
@@ -76,7 +100,8 @@ func (r *reader) readFile(name string, into any, then func() error) error {
 	if err != nil {
 		return err
 	}
-	if err = decode(text, into); err == nil {
+	err = decode(text, into)
+	if err == nil {
 		err = then()
 	}
 	if err != nil {
@@ -102,6 +127,7 @@ func (r *reader) prepare() (err error) {
 	if r.draft, err = draft.New(r.area.Dx(), r.area.Dy()); err != nil {
 		return err
 	}
+	r.tiled = newCellSet(r.area.Dx(), r.area.Dy())
 	if r.tilesets, err = r.loadTilesets(r.name, r.doc.Tilesets); err != nil {
 		return err
 	}
@@ -138,34 +164,48 @@ func weight(list properties, texts ...string) int {
 }
 
 func (r *reader) countInherited(heirs, each int) error {
-	if r.inherited += int64(heirs) * int64(each); r.inherited > maxInherited {
+	r.inherited += int64(heirs) * int64(each)
+	if r.inherited > maxInherited {
 		return fmt.Errorf("objects and layers inherit more than the limit of %d properties and points in all; give their templates, tiles and groups fewer", maxInherited)
 	}
 	return nil
 }
 
-// measure finds the map's area. An infinite map's declared size means nothing:
-// it is as large as its chunks.
-func (r *reader) measure() error {
-	if r.doc.Infinite {
-		for _, l := range r.layers {
-			r.area = r.area.Union(l.area())
-		}
+// findWallsAndArea is findWalls, except that an infinite map grows to hold its solid objects.
+// Which are solid is known only afterwards, so then the walls are found a second time.
+func (r *reader) findWallsAndArea(opts Options) (string, error) {
+	before := *r.draft
+	rule, err := r.findWalls(opts)
+	if err != nil || !r.doc.Infinite {
+		return rule, err
 	}
-	if r.area.Empty() {
-		width, height, err := draft.Size(r.doc.Width, r.doc.Height)
-		r.area = image.Rect(0, 0, width, height)
-		return err
+	area := r.areaWithSolidObjects()
+	if area == r.area {
+		return rule, nil
 	}
-	if _, _, err := draft.Size(number(r.area.Dx()), number(r.area.Dy())); err != nil {
-		return fmt.Errorf("the chunks reach from %v to %v, and %w; erase any stray tiles", r.area.Min, r.area.Max, err)
+	if err := checkArea(area); err != nil {
+		r.draft.Warn("solid objects beyond the tiles are left out: they reach from %v to %v, and %v", area.Min, area.Max, err)
+		return rule, nil
 	}
-	return nil
+	r.area = area
+	r.tiled = newCellSet(area.Dx(), area.Dy())
+	r.draft, err = before.Blank(area.Dx(), area.Dy())
+	if err != nil {
+		return "", err
+	}
+	return r.findWalls(opts)
 }
 
 func (r *reader) build(opts Options) (*File, error) {
-	rule, err := r.findWalls(opts)
+	if err := opts.terrain().Check(); err != nil {
+		return nil, err
+	}
+	r.top = opts.Top
+	rule, err := r.findWallsAndArea(opts)
 	if err != nil {
+		return nil, err
+	}
+	if err := r.addTerrain(opts.terrain()); err != nil {
 		return nil, err
 	}
 	for _, l := range r.layers {
@@ -182,13 +222,13 @@ func (r *reader) build(opts Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &File{Map: grid, Rule: rule, Layers: pathsOf(r.layers), Properties: r.doc.Properties, Warnings: warnings}, nil
+	return &File{Map: grid, Rule: rule, Layers: pathsOf(r.layers), Properties: r.doc.Properties, Warnings: warnings, tiled: r.tiled}, nil
 }
 
 func (o *object) role() draft.Role { return draft.RoleOf(valueOf(o.Name), o.Type) }
 
 func (r *reader) addSpawnsAndMarkers(l *layer) error {
-	layerRole := draft.LayerRole(l.Name)
+	layerRole := l.role()
 	for _, o := range l.Objects {
 		name := valueOf(o.Name)
 		lo, hi := draft.Bounds(r.outline(l, o))

@@ -10,18 +10,28 @@ import (
 
 // outline returns an object's corners in the cells of the finished map.
 func (r *reader) outline(l *layer, o *object) []draft.Vec {
-	sin, cos := sinCos(float64(valueOf(o.Rotation)))
 	local := r.localOutline(o)
 	corners := make([]draft.Vec, len(local))
 	for i, p := range local {
-		x, y := float64(p.X), float64(p.Y)
-		x, y = float64(o.X)+x*cos-y*sin, float64(o.Y)+x*sin+y*cos
+		x, y := r.rotate(float64(p.X), float64(p.Y), float64(valueOf(o.Rotation)))
 		corners[i] = draft.Vec{
-			X: x/r.cellWidth + l.shift.X - float64(r.area.Min.X),
-			Y: y/r.cellHeight + l.shift.Y - float64(r.area.Min.Y),
+			X: (float64(o.X)+x)/r.cellWidth + l.shift.X - float64(r.area.Min.X),
+			Y: (float64(o.Y)+y)/r.cellHeight + l.shift.Y - float64(r.area.Min.Y),
 		}
 	}
 	return corners
+}
+
+// rotate turns a point clockwise. Tiled does so on the screen, where an isometric grid is slanted and squashed.
+func (r *reader) rotate(x, y, degrees float64) (turnedX, turnedY float64) {
+	sin, cos := sinCos(degrees)
+	if !r.doc.isometric() || sin == 0 {
+		return x*cos - y*sin, x*sin + y*cos
+	}
+	screenX := (x - y) / 2 * float64(r.doc.TileWidth/r.doc.TileHeight)
+	screenY := (x + y) / 2
+	cells := r.offsetInCells(screenX*cos-screenY*sin, screenX*sin+screenY*cos)
+	return cells.X * r.cellWidth, cells.Y * r.cellHeight
 }
 
 // sinCos is exact for quarter turns, so a turned box stays on the grid.
@@ -41,14 +51,8 @@ func (r *reader) localOutline(o *object) points {
 		return o.Polygon
 	case len(o.Polyline) > 0:
 		return o.Polyline
-	case o.set != nil && r.doc.Orientation == "isometric":
-		// The picture stands upright, with its foot on the bottom corner of a cell.
-		side := r.doc.TileHeight
-		return box(-side, -side, side, side)
 	case o.set != nil:
-		width, height = cmp.Or(width, o.set.TileWidth, r.doc.TileWidth), cmp.Or(height, o.set.TileHeight, r.doc.TileHeight)
-		x, y := anchor(o.set.Alignment)
-		return box(-x*width, -y*height, width, height)
+		return r.tileOutline(o)
 	case bool(o.Point) || width == 0 && height == 0:
 		return points{{}}
 	case bool(o.Ellipse):
@@ -59,11 +63,35 @@ func (r *reader) localOutline(o *object) points {
 	return box(0, 0, width, height)
 }
 
+// tileOutline is the ground under a tile object.
+func (r *reader) tileOutline(o *object) points {
+	t := valueOf(o.tile)
+	tileWidth := cmp.Or(t.Width, t.ImageWidth, t.XMLImage.Width, o.set.TileWidth, r.doc.TileWidth)
+	tileHeight := cmp.Or(t.Height, t.ImageHeight, t.XMLImage.Height, o.set.TileHeight, r.doc.TileHeight)
+	width := cmp.Or(valueOf(o.Width), tileWidth)
+	height := cmp.Or(valueOf(o.Height), tileHeight)
+	anchorX, anchorY := anchor(o.set.Alignment, r.doc.isometric())
+	// The tileset's offset is stretched along with the picture.
+	left := o.set.Offset.X*width/tileWidth - anchorX*width
+	top := o.set.Offset.Y*height/tileHeight - anchorY*height
+	if !r.doc.isometric() {
+		return box(left, top, width, height)
+	}
+	// The picture stands upright, on the largest diamond that fits in its foot, or on one cell.
+	foot := r.offsetInCells(float64(left+width/2), float64(top+height))
+	cell := r.doc.TileHeight
+	side := cell * max(1, min(width/r.doc.TileWidth, height/r.doc.TileHeight))
+	return box(number(foot.X)*cell-side, number(foot.Y)*cell-side, side, side)
+}
+
 // anchor is where a tile object's position lies within it, from 0 to 1.
-func anchor(alignment string) (x, y number) {
+func anchor(alignment string, isometric bool) (x, y number) {
 	alignment = keyword(alignment)
 	if alignment == "" || alignment == "unspecified" {
 		alignment = "bottomleft"
+		if isometric {
+			alignment = "bottom"
+		}
 	}
 	between := func(low, high string) number {
 		switch {
@@ -106,15 +134,36 @@ func capsule(width, height number) points {
 	return outline
 }
 
-// fill makes an object solid. Points, text and objects with no size, which a
-// stray click leaves behind, fill nothing; nor does a spawn.
-func (r *reader) fill(l *layer, o *object) {
-	corners := r.outline(l, o)
+func (o *object) isLine() bool { return len(o.Polygon) == 0 && len(o.Polyline) > 0 }
+
+// coversCells is false for a spawn, a point, text, and an object with no size, which a stray click leaves behind.
+func (o *object) coversCells() bool {
 	switch {
-	case len(corners) < 2 || bool(o.Text) || o.role() != draft.NoRole:
-	case len(o.Polygon) == 0 && len(o.Polyline) > 0:
-		r.draft.Line(corners)
-	default:
-		r.draft.Polygon(corners)
+	case bool(o.Text) || o.role() != draft.NoRole:
+		return false
+	case len(o.Polygon) > 0:
+		return len(o.Polygon) > 1
+	case len(o.Polyline) > 0:
+		return len(o.Polyline) > 1
+	case o.set != nil:
+		return true
 	}
+	return !bool(o.Point) && (valueOf(o.Width) != 0 || valueOf(o.Height) != 0)
+}
+
+// eachCellOf visits the cells of the map that an object covers, some of them twice.
+func (r *reader) eachCellOf(l *layer, o *object, visit func(x, y int)) {
+	switch {
+	case !o.coversCells():
+	case o.isLine():
+		r.draft.Line(r.outline(l, o), visit)
+	default:
+		r.draft.Polygon(r.outline(l, o), visit)
+	}
+}
+
+// fill makes an object solid.
+func (r *reader) fill(l *layer, o *object) {
+	o.filled = o.coversCells()
+	r.eachCellOf(l, o, r.draft.Wall)
 }

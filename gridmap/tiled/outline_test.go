@@ -48,3 +48,33 @@ func TestACapsuleHasRoundEndsAndStraightSides(t *testing.T) {
 		maptest.Grid(t, file.Map, rounded)
 	}
 }
+
+func TestATilesetsOffsetStretchesAndTurnsWithItsObject(t *testing.T) {
+	for name, c := range map[string][2]string{
+		"plain":             {`{"gid":1,"x":0,"y":10}`, ".#.. .... ...."},
+		"stretched":         {`{"gid":1,"x":0,"y":10,"width":20,"height":10}`, "..## .... ...."},
+		"turned":            {`{"gid":1,"x":0,"y":0,"rotation":90}`, ".... #... ...."},
+		"with its own size": {`{"gid":2,"x":0,"y":20}`, ".##. .##. ...."},
+	} {
+		t.Run(name, func(t *testing.T) {
+			text := tmj(`"tilesets":[{"tilewidth":10,"tileheight":10,"tileoffset":{"x":10,"y":0},"tiles":[{"id":1,"imagewidth":20,"imageheight":20}]}],
+				"layers":[{"name":"walls","objects":[` + c[0] + `]}]`)
+			maptest.Grid(t, open(t, text, nil).Map, c[1])
+		})
+	}
+}
+
+func TestAnIsometricTileObjectStandsOnTheDiamondInItsFoot(t *testing.T) {
+	for name, c := range map[string][3]string{
+		"two cells wide":  {`<tileset/>`, `x="30" y="30" width="40" height="50"`, ".... .##. .##."},
+		"hung by its top": {`<tileset objectalignment="top"/>`, `x="10" y="10" width="20" height="10"`, ".... .#.. ...."},
+		"by a corner":     {`<tileset objectalignment="bottomleft"/>`, `x="15" y="25" width="20" height="30"`, ".... .#.. ...."},
+		"offset":          {`<tileset><tileoffset x="10" y="5"/></tileset>`, `x="10" y="10"`, ".#.. .... ...."},
+	} {
+		t.Run(name, func(t *testing.T) {
+			text := `<map orientation="isometric" width="4" height="3" tilewidth="20" tileheight="10">` + c[0] +
+				`<objectgroup name="walls"><object gid="1" ` + c[1] + `/></objectgroup></map>`
+			maptest.Grid(t, open(t, text, nil).Map, c[2])
+		})
+	}
+}

@@ -154,10 +154,21 @@ func (p *properties) flag(names []string) (trueName string, set bool) {
 				continue
 			}
 			set = true
-			if isTrue(value) {
+			if draft.IsTrue(value) {
 				return name, true
 			}
 		}
 	}
 	return "", set
+}
+
+func (p *properties) saysTrue(names []string) bool {
+	trueName, _ := p.flag(names)
+	return trueName != ""
+}
+
+// saysFalse reports whether one of names is set and none is true.
+func (p *properties) saysFalse(names []string) bool {
+	trueName, set := p.flag(names)
+	return set && trueName == ""
 }

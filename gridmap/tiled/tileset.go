@@ -21,6 +21,7 @@ type tileset struct {
 	TileWidth  number                `json:"tilewidth" xml:"tilewidth,attr"`
 	TileHeight number                `json:"tileheight" xml:"tileheight,attr"`
 	Alignment  string                `json:"objectalignment" xml:"objectalignment,attr"`
+	Offset     point                 `json:"tileoffset" xml:"tileoffset"`
 	Tiles      tileList              `json:"tiles" xml:"tile"`
 	OldTiles   map[string]properties `json:"tileproperties" xml:"-"` // before Tiled 1.2
 
@@ -36,6 +37,16 @@ type tile struct {
 	Collision  struct {
 		Shapes []struct{} `json:"objects" xml:"object"`
 	} `json:"objectgroup" xml:"objectgroup"`
+
+	// A tile in a collection of images has a picture of its own, and may use a part of it.
+	Width       number `json:"width" xml:"width,attr"`
+	Height      number `json:"height" xml:"height,attr"`
+	ImageWidth  number `json:"imagewidth" xml:"-"`
+	ImageHeight number `json:"imageheight" xml:"-"`
+	XMLImage    struct {
+		Width  number `xml:"width,attr"`
+		Height number `xml:"height,attr"`
+	} `json:"-" xml:"image"`
 }
 
 type tileList []tile

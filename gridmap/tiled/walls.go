@@ -3,6 +3,7 @@ package tiled
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gridtick/gridtick/gridmap/internal/draft"
 )
@@ -10,9 +11,35 @@ import (
 // solidProperties mean "solid" in Phaser, Grid Engine and most home-made games.
 var solidProperties = []string{"collides", "collide", "ge_collide", "solid", "collision", "collidable", "blocked"}
 
-// findWalls applies the most trusted rule that fits the map, and describes it.
-func (r *reader) findWalls(opts Options) (rule string, err error) {
-	if opts.Solid = draft.Given(opts.Solid); len(opts.Solid) > 0 || opts.Property != "" {
+// findWalls makes the walls and describes how.
+func (r *reader) findWalls(opts Options) (string, error) {
+	also, err := r.layersNamed(opts.Also)
+	if err != nil {
+		return "", err
+	}
+	rule, err := r.applyRule(opts)
+	if err != nil {
+		return "", err
+	}
+	added, err := r.wallsByLayer(also)
+	switch {
+	case err != nil:
+		return "", err
+	case rule != "" && added != "":
+		return rule + ", and also " + added, nil
+	case rule != "" || added != "":
+		return rule + added, nil
+	case opts.terrain().Wanted():
+		r.draft.Warn("nothing marks the walls, so it has only terrain")
+		return "no walls", nil
+	}
+	return "", fmt.Errorf("nothing marks the walls; the layers are %s: %s, or call it \"collision\" in Tiled",
+		draft.List(pathsOf(r.layers)), draft.HowToName)
+}
+
+// applyRule uses the most trusted rule that fits the map, and returns "" if none does.
+func (r *reader) applyRule(opts Options) (string, error) {
+	if len(draft.Given(opts.Solid)) > 0 || opts.Property != "" {
 		return r.wallsAsTold(opts)
 	}
 	for _, try := range []func() (string, error){
@@ -20,27 +47,40 @@ func (r *reader) findWalls(opts Options) (rule string, err error) {
 		func() (string, error) { return r.wallsByProperty(r.layers, solidProperties, false) },
 		r.wallsByShapes,
 		func() (string, error) { return r.wallsByLayer(r.layersCalled(draft.IsWalls)) },
+		func() (string, error) { return r.wallsByLayer(r.layersWhere((*layer).mentionsCollision)) },
 	} {
-		if rule, err = try(); rule != "" || err != nil {
+		rule, err := try()
+		if rule != "" || err != nil {
 			return rule, err
 		}
 	}
-	return "", fmt.Errorf("nothing marks the walls; the layers are %s: %s, or call it \"collision\" in Tiled",
-		draft.List(pathsOf(r.layers)), draft.HowToName)
+	return "", nil
 }
 
-func (r *reader) wallsAsTold(opts Options) (string, error) {
+// layersNamed returns the layers that the caller means, by name or else by class.
+func (r *reader) layersNamed(names []string) ([]*layer, error) {
 	var named []*layer
-	for _, name := range opts.Solid {
+	for _, name := range draft.Given(names) {
 		found := draft.Select(r.layers, name, func(l *layer) []string { return l.names })
+		if len(found) == 0 && strings.TrimSpace(name) != "" {
+			found = draft.Select(r.layers, name, func(l *layer) []string { return l.labels })
+		}
 		if len(found) == 0 {
-			return "", fmt.Errorf("no layer is called %q; the layers are %s", name, draft.List(pathsOf(r.layers)))
+			return nil, fmt.Errorf("no layer is called %q; the layers are %s", name, draft.List(pathsOf(r.layers)))
 		}
 		for _, l := range found {
 			if !slices.Contains(named, l) {
 				named = append(named, l)
 			}
 		}
+	}
+	return named, nil
+}
+
+func (r *reader) wallsAsTold(opts Options) (string, error) {
+	named, err := r.layersNamed(opts.Solid)
+	if err != nil {
+		return "", err
 	}
 	if opts.Property == "" {
 		return r.wallsByLayer(named)
@@ -58,9 +98,12 @@ func (r *reader) wallsAsTold(opts Options) (string, error) {
 	return rule + where, err
 }
 
-// layersCalled also returns the layers of a group that is so called.
 func (r *reader) layersCalled(matches func(string) bool) []*layer {
-	return slices.DeleteFunc(slices.Clone(r.layers), func(l *layer) bool { return !slices.ContainsFunc(l.names, matches) })
+	return r.layersWhere(func(l *layer) bool { return l.isCalled(matches) })
+}
+
+func (r *reader) layersWhere(wanted func(*layer) bool) []*layer {
+	return slices.DeleteFunc(slices.Clone(r.layers), func(l *layer) bool { return !wanted(l) })
 }
 
 func (r *reader) wallsByLayer(layers []*layer) (string, error) {
@@ -129,19 +172,22 @@ func (r *reader) wallsByProperty(layers []*layer, names []string, chosen bool) (
 	if used == "" {
 		return "", nil
 	}
-	return fmt.Sprintf("property %q", used), nil
+	err := r.settleBridges(layers, names, func(t *tile) bool { return t.Properties.saysTrue(names) })
+	return fmt.Sprintf("property %q", used), err
 }
 
-func (r *reader) wallsByShapes() (rule string, err error) {
-	err = r.fillTiles(r.layers, solidProperties, func(t *tile) bool {
-		_, saysFalse := t.Properties.flag(solidProperties)
-		if saysFalse || len(t.Collision.Shapes) == 0 {
-			return false
-		}
-		rule = "tiles with collision shapes"
-		return true
-	})
-	return rule, err
+func (r *reader) wallsByShapes() (string, error) {
+	used := false
+	hasShape := func(t *tile) bool {
+		solid := len(t.Collision.Shapes) > 0 && !t.Properties.saysFalse(solidProperties)
+		used = used || solid
+		return solid
+	}
+	err := r.fillTiles(r.layers, solidProperties, hasShape)
+	if err != nil || !used {
+		return "", err
+	}
+	return "tiles with collision shapes", r.settleBridges(r.layers, solidProperties, hasShape)
 }
 
 // fillTiles makes walls of the placed tiles and tile objects that solid accepts,
@@ -161,10 +207,12 @@ func (r *reader) fillTiles(layers []*layer, names []string, solid func(*tile) bo
 		return verdict
 	}
 	for _, l := range layers {
-		last, isWall := uint32(0), false
+		var last uint32
+		isWall := false
 		err := r.eachTile(l, func(x, y int, gid uint32) {
 			if gid != last {
-				last, isWall = gid, judge(r.tilesets.find(gid))
+				last = gid
+				isWall = judge(r.tilesets.find(gid))
 			}
 			if isWall {
 				r.draft.Wall(x, y)
@@ -174,8 +222,7 @@ func (r *reader) fillTiles(layers []*layer, names []string, solid func(*tile) bo
 			return err
 		}
 		for _, o := range l.Objects {
-			trueName, set := o.Properties.flag(names)
-			if optedOut := set && trueName == ""; !optedOut && judge(o.set, o.tile) {
+			if !o.Properties.saysFalse(names) && judge(o.set, o.tile) {
 				r.fill(l, o)
 			}
 		}

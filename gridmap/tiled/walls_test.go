@@ -76,3 +76,22 @@ func TestNamesThatMatchNothingAreErrors(t *testing.T) {
 func TestAnEmptySolidLayerIsReported(t *testing.T) {
 	maptest.Warned(t, open(t, tmx(`<objectgroup name="collision"/>`), nil).Warnings, `"collision" is empty`)
 }
+
+func TestTheWordCollisionInANameIsTheLastRule(t *testing.T) {
+	mentions := csvLayer("TreeCollision", topRow) + csvLayer("trees (no player collision)", middleRow) +
+		`<group name="collision stuff">` + csvLayer("a", bottomRow) + csvLayer("NoCollision", middleRow) + `</group>`
+	maptest.Grid(t, open(t, tmx(mentions), nil).Map, "#### .... ####")
+	maptest.Grid(t, open(t, tmx(mentions+csvLayer("walls", middleRow)), nil).Map, ".... #### ....")
+}
+
+func TestAlsoAddsWholeLayersToAnyRule(t *testing.T) {
+	text := tmx(csvLayer("a", topRow) + csvLayer("b", middleRow) + csvLayer("c", bottomRow))
+	file := open(t, text, &tiled.Options{Solid: []string{"a"}, Also: []string{"C", ""}})
+	maptest.Grid(t, file.Map, "#### .... ####")
+	if want := `layer "a", and also layer "c"`; file.Rule != want {
+		t.Errorf("the rule is %s; want %s", file.Rule, want)
+	}
+	maptest.Grid(t, open(t, text, &tiled.Options{Also: []string{"b", "c"}}).Map, ".... #### ####")
+	_, err := try(text, &tiled.Options{Also: []string{"d"}})
+	maptest.Refused(t, err, `no layer is called "d"`)
+}

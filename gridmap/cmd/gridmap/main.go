@@ -34,9 +34,14 @@ OUT may also follow FILE; without it the result goes to standard output.
 
 Flags of every command, before or after FILE:
   -solid LAYER     a layer that holds the walls; may be repeated
+  -also LAYER      a layer that is solid too, whichever rule applies; may be repeated
   -property NAME   the Tiled property that is true for solid tiles
+  -top             the topmost tile that states that property decides, as a bridge does
   -level NAME      the LDtk level (default: the first)
-  -value NAME      a solid LDtk IntGrid value, by name or number; may be repeated
+  -value NAME      a solid LDtk IntGrid value, by name, group or number; may be repeated
+  -cost PROPERTY   how many times as long a step into a cell takes (default: 1)
+  -speed PROPERTY  how many times as fast it is, in place of -cost
+  -edges           read one-way edges, such as oneway=down
 `
 
 const (
@@ -98,6 +103,11 @@ func newCommand(name string, stdout, stderr io.Writer) *command {
 	c.flags.Func("solid", "", appendTo(&c.options.Solid))
 	c.flags.Func("value", "", appendTo(&c.options.Values))
 	c.flags.StringVar(&c.options.Property, "property", "", "")
+	c.flags.Func("also", "", appendTo(&c.options.Also))
+	c.flags.BoolVar(&c.options.Top, "top", false, "")
+	c.flags.StringVar(&c.options.Cost, "cost", "", "")
+	c.flags.StringVar(&c.options.Speed, "speed", "", "")
+	c.flags.BoolVar(&c.options.Edges, "edges", false, "")
 	c.flags.StringVar(&c.options.Level, "level", "", "")
 	return c
 }
@@ -121,7 +131,8 @@ func (c *command) parse(args []string, least, most int, want string) ([]string, 
 		}
 		_, notNumber := strconv.ParseFloat(arg, 64)
 		if len(arg) < 2 || arg[0] != '-' || notNumber == nil {
-			plain, args = append(plain, arg), args[1:]
+			plain = append(plain, arg)
+			args = args[1:]
 			continue
 		}
 		// One flag at a time, or package flag would take a negative number for one.

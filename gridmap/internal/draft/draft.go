@@ -5,6 +5,7 @@ package draft
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/gridtick/gridtick/gridmap"
 	"github.com/gridtick/gridtick/gridmap/internal/source"
@@ -26,6 +27,7 @@ type Draft struct {
 	grid     *gridmap.Map
 	width    int
 	height   int
+	terrain  *terrainGrid
 	spawns   []spawn
 	warnings []string
 	clipped  int
@@ -40,7 +42,8 @@ func Size(width, height source.Number) (w, h int, err error) {
 		return 0, 0, fmt.Errorf("a size of %.12gx%.12g is too large: the limit is %d cells on a side and %d (4096x4096) in all",
 			width, height, gridmap.MaxSide, gridmap.MaxCells)
 	}
-	if w, err = width.Int("the width", 1, gridmap.MaxSide); err != nil {
+	w, err = width.Int("the width", 1, gridmap.MaxSide)
+	if err != nil {
 		return 0, 0, err
 	}
 	h, err = height.Int("the height", 1, gridmap.MaxSide)
@@ -65,6 +68,22 @@ func (d *Draft) Wall(x, y int) {
 	d.grid.Set(x, y, gridmap.Wall)
 }
 
+// Clear makes a cell floor again.
+func (d *Draft) Clear(x, y int) { d.grid.Set(x, y, gridmap.Floor) }
+
+// Blocked reports whether a cell is solid or outside the map.
+func (d *Draft) Blocked(x, y int) bool { return d.grid.Blocked(x, y) }
+
+// Blank returns a draft of another size that is all floor, with the warnings so far.
+func (d *Draft) Blank(width, height int) (*Draft, error) {
+	blank, err := New(width, height)
+	if err != nil {
+		return nil, err
+	}
+	blank.warnings = slices.Clone(d.warnings)
+	return blank, nil
+}
+
 // Mark adds a marker.
 func (d *Draft) Mark(m gridmap.Marker) {
 	if sum := m.X + m.Y + m.Width + m.Height; math.IsNaN(sum) || math.IsInf(sum, 0) {
@@ -84,13 +103,16 @@ func (d *Draft) Warn(format string, args ...any) {
 	}
 }
 
-// Finish places the spawns and returns the map and the warnings.
+// Finish places the terrain and the spawns, and returns the map and the warnings.
 func (d *Draft) Finish() (*gridmap.Map, []string, error) {
 	if d.work > MaxWork {
 		return nil, nil, fmt.Errorf("the solid objects cover more than the limit of %d cells in all; merge those that overlap", MaxWork)
 	}
 	if d.clipped > 0 {
 		d.Warn("%d solid tiles are left out: their layer reaches beyond the map", d.clipped)
+	}
+	if err := d.placeTerrain(); err != nil {
+		return nil, nil, err
 	}
 	d.placeSpawns()
 	return d.grid, d.warnings, nil

@@ -16,6 +16,20 @@ func SameName(a, b string) bool {
 // IsCollision reports whether a layer's name says that it holds collision.
 func IsCollision(name string) bool { return onlyNames(name, "collision", "collisions") }
 
+// MentionsCollision reports whether a name has the word collision, as "fence-collisions"
+// does, and whether it is denied, as in "no-collision decor".
+func MentionsCollision(name string) (mentioned, denied bool) {
+	for _, word := range words(name) {
+		switch word {
+		case "no", "non", "not", "without":
+			denied = true
+		case "collision", "collisions":
+			return true, denied
+		}
+	}
+	return false, false
+}
+
 // IsWalls reports whether a name says that it stands for walls.
 func IsWalls(name string) bool { return onlyNames(name, "wall", "walls", "solid", "solids") }
 

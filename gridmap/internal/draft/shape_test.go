@@ -21,9 +21,9 @@ func TestNoPathCrossesAWallOfAnyThicknessOrAngle(t *testing.T) {
 			return draft.Vec{X: centre.X + along*cos - across*sin, Y: centre.Y + along*sin + across*cos}
 		}
 		corners := []draft.Vec{at(-30, -half), at(30, -half), at(30, half), at(-30, half)}
-		for _, paint := range []func(*draft.Draft, []draft.Vec){(*draft.Draft).Line, (*draft.Draft).Polygon} {
+		for _, paint := range []func(*draft.Draft, []draft.Vec, func(x, y int)){(*draft.Draft).Line, (*draft.Draft).Polygon} {
 			d, _ := draft.New(20, 20)
-			paint(d, corners)
+			paint(d, corners, d.Wall)
 			m, _, _ := d.Finish()
 			a, b := at(0, -5), at(0, 5)
 			if gridmap.NewRegions(m).Connected(gridmap.PointAt(a.X, a.Y), gridmap.PointAt(b.X, b.Y)) {
@@ -36,7 +36,7 @@ func TestNoPathCrossesAWallOfAnyThicknessOrAngle(t *testing.T) {
 func TestShapesMayNotCostWithoutLimit(t *testing.T) {
 	d, _ := draft.New(1, gridmap.MaxSide)
 	d.Spend(draft.MaxWork - 100)
-	d.Polygon([]draft.Vec{{}, {X: 1}, {X: 1, Y: gridmap.MaxSide}, {Y: gridmap.MaxSide}})
+	d.Polygon([]draft.Vec{{}, {X: 1}, {X: 1, Y: gridmap.MaxSide}, {Y: gridmap.MaxSide}}, d.Wall)
 	_, _, err := d.Finish()
 	maptest.Refused(t, err, "limit")
 }

@@ -83,7 +83,8 @@ func (d *Draft) Spawn(role Role, name string, x, y float64) {
 		return
 	}
 	// A compressed layer of a few kilobytes can hold millions.
-	if d.spawnCounts[role]++; d.spawnCounts[role] > maxSpawns {
+	d.spawnCounts[role]++
+	if d.spawnCounts[role] > maxSpawns {
 		if d.spawnCounts[role] == maxSpawns+1 {
 			d.Warn("spawns like %q are left out past the limit of %d", name, maxSpawns)
 		}
