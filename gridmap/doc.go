@@ -18,6 +18,8 @@
 // # Move
 //
 //   - Slide along walls, with the same bits as in the browser: [Body.Move].
+//   - The same with corner assist and solid entities: [Mover]. One cell at a time: [Walker].
+//   - Mud, roads and ledges: [Map.DefineTerrain]. Out of a wall: [Mover.NearestFree].
 //   - Test a place: [Map.Blocked], [Map.BlockedAt] and [Body.Fits].
 //
 // # See and shoot

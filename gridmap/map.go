@@ -32,6 +32,7 @@ type Map struct {
 
 	revision uint64
 	changed  []Point // the cells of the last len(changed) revisions
+	trial    *trial  // nil until the first Try
 }
 
 // sharing is what clones have in common until one of them is changed.
@@ -107,6 +108,7 @@ func (m *Map) Set(x, y int, c Cell) {
 		return
 	}
 	m.prepareChange()
+	m.trial.note(edit{Point{x, y}, m.At(x, y), c})
 	m.cells[y*m.width+x] = c
 	m.recordChange(Point{x, y})
 }
@@ -132,6 +134,7 @@ func (m *Map) Clone() *Map {
 	clone.zombieSpawns = slices.Clip(m.zombieSpawns)
 	clone.markers = slices.Clip(m.markers)
 	clone.changed = nil
+	clone.trial = nil
 	return &clone
 }
 

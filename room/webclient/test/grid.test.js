@@ -3,31 +3,11 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { GridMap, move } from "../src/grid/grid.js";
 import { raycast } from "../src/grid/ray.js";
+import { direction, hashOf, xorshift } from "./vector-tools.js";
 
 // Written by `go test ./gridmap -update`. The generator below is the twin of gridmap/vectors_test.go.
 const vectors = JSON.parse(readFileSync(new URL("vectors/grid.json", import.meta.url), "utf8"));
 const bytes = (base64) => new Uint8Array(Buffer.from(base64, "base64"));
-
-function xorshift(state) {
-  const unit = () => {
-    state ^= state << 13;
-    state ^= state >>> 17;
-    state ^= state << 5;
-    return (state >>> 0) / 2 ** 32;
-  };
-  const below = (n) => Math.floor(unit() * n);
-  return { unit, below, pick: (...choices) => choices[below(choices.length)] };
-}
-
-function direction({ unit, below, pick }, distance) {
-  const kind = below(8);
-  if (kind < 3) return [pick(-1, 0, 1), pick(-1, 0, 1)];
-  if (kind < 5) return [(unit() - 0.5) * 3, (unit() - 0.5) * 3];
-  if (kind === 5) return [pick(NaN, Infinity, -1e308, 1e-320, 1), pick(-Infinity, 1e308, 0.5, -1)];
-  const dx = (Math.floor(unit() * distance) + 0.5) / distance;
-  const scale = 1 + unit();
-  return [dx * scale * pick(-1, 1), Math.sqrt(Math.abs(1 - dx * dx)) * scale * pick(-1, 1)];
-}
 
 function terrain({ below, pick }) {
   const map = new GridMap(4 + below(40), 4 + below(40));
@@ -37,17 +17,6 @@ function terrain({ below, pick }) {
     map.set(below(map.width), below(map.height), pick(1, 1, 4, 5));
   }
   return map;
-}
-
-/** FNV-1a over the numbers' bits. */
-function hashOf(numbers) {
-  const bits = Buffer.alloc(8);
-  let hash = 0x811c9dc5;
-  for (const number of numbers) {
-    bits.writeDoubleBE(number);
-    for (const byte of bits) hash = Math.imul(hash ^ byte, 0x01000193);
-  }
-  return (hash >>> 0).toString(16).padStart(8, "0");
 }
 
 function hashOfRays() {
@@ -131,6 +100,6 @@ test("a truncated, damaged or oversized map is refused", () => {
   for (let n = 0; n < good.length; n++) refused(good.subarray(0, n), /truncated or damaged/);
   refused([...good, 0], /truncated or damaged/);
   refused([1, 1, 1, 0, 8], /truncated or damaged/);
-  refused([2, 1, 1, 0, 0], /version 2/);
+  refused([3, 1, 1, 0, 0], /version 3/);
   refused([1, 0x81, 0x20, 0x80, 0x20, 0, 0], /4097x4096 is out of range/);
 });

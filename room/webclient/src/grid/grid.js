@@ -1,15 +1,25 @@
 // The twin of the Go package gridmap: the same cells and the same movement, bit for bit.
 // docs/grid.md gives the binary form and the arithmetic.
 
+import { clamp, limitLength, MAX_SIDE, onLattice, roundAway, snap } from "./lattice.js";
+import { MapReader } from "./map-reader.js";
+
 const WALL = 1;
 const BLOCKS_MOVEMENT = 1;
 const BLOCKS_SIGHT = 2;
 const WALL_FLAGS = BLOCKS_MOVEMENT | BLOCKS_SIGHT;
-const MAX_SIDE = 16384;
 const MAX_CELLS = 4096 * 4096;
-const BINARY_VERSION = 1;
-const RUN_CELL_BITS = 3;
-const RUN_ESCAPE = 7;
+const PLAIN_VERSION = 1;
+const TERRAIN_VERSION = 2;
+const PLAIN_GROUND = Object.freeze({ cost: 1, noEntry: 0, noExit: 0 });
+
+/**
+ * How a kind of cell is walked on, as Go's gridmap.Terrain. Edges are sums of 1 right, 2 bottom, 4 left and 8 top.
+ * @typedef {object} Terrain
+ * @property {number} cost how many times as long a step into the cell takes
+ * @property {number} noEntry the edges through which it cannot be entered
+ * @property {number} noExit the edges through which it cannot be left
+ */
 
 /**
  * A square that moves on a map, as Go's gridmap.Body.
@@ -19,10 +29,20 @@ const RUN_ESCAPE = 7;
  * @property {number} [step] the spacing of the lattice that positions lie on; default 1/256
  */
 
+/**
+ * @typedef {object} Trial
+ * @property {{x: number, y: number, cell: number}[]} cells that were set, with their new values
+ * @property {(() => void)[]} undo takes the changes back, when called from last to first
+ */
+
 /** A grid of cells. Cell (x, y) covers [x, x+1) x [y, y+1), and everything outside is wall. */
 export class GridMap {
   #cells;
   #flags = new Uint8Array(256);
+  /** By cell value. @type {Terrain[]} */
+  #terrain = [];
+  /** What the running {@link try} has changed. @type {Trial | null} */
+  #trial = null;
 
   /**
    * Makes a map of floor.
@@ -47,19 +67,21 @@ export class GridMap {
   static decode(bytes) {
     const reader = new MapReader(bytes);
     const version = reader.byte();
-    if (version !== BINARY_VERSION) {
-      throw new Error(`binary map has version ${version}, and only version 1 is known`);
+    if (version !== PLAIN_VERSION && version !== TERRAIN_VERSION) {
+      throw new Error(`binary map has version ${version}, and only versions 1 and 2 are known`);
     }
     const width = reader.varint();
     const height = reader.varint();
     const defined = new Map();
     for (let n = reader.varint(); n > 0; n--) defined.set(reader.byte(), reader.byte());
+    const terrain = version === TERRAIN_VERSION ? reader.terrain() : [];
     checkSize(width, height);
     // A dry run first, so that a few bad bytes cannot claim a large map's memory.
     reader.runs(width * height);
     const map = new GridMap(width, height);
     reader.runs(width * height, map.#cells);
     for (const [cell, flags] of defined) map.define(cell, flags);
+    map.#terrain = terrain;
     return map;
   }
 
@@ -90,7 +112,11 @@ export class GridMap {
    * @param {number} cell
    */
   set(x, y, cell) {
-    if (this.contains(x, y)) this.#cells[this.#index(x, y)] = cell;
+    const before = this.at(x, y);
+    if (!this.contains(x, y) || before === cell) return;
+    this.#cells[this.#index(x, y)] = cell;
+    this.#trial?.cells.push({ x: x | 0, y: y | 0, cell: this.at(x, y) });
+    this.#trial?.undo.push(() => this.set(x, y, before));
   }
 
   /**
@@ -99,7 +125,33 @@ export class GridMap {
    * @param {number} flags 1 blocks movement, 2 blocks sight; 16 to 128 are the game's own
    */
   define(cell, flags) {
+    const before = this.#flags[cell];
     this.#flags[cell] = flags;
+    this.#trial?.undo.push(() => this.define(cell, before));
+  }
+
+  /**
+   * Runs `change`, and notes in `trial` what it does to this map. The predictor runs each step so.
+   * @param {() => void} change
+   * @param {Trial} trial
+   */
+  try(change, trial) {
+    this.#trial = trial;
+    try {
+      change();
+    } finally {
+      this.#trial = null;
+    }
+  }
+
+  /**
+   * The terrain of a cell.
+   * @param {number} x
+   * @param {number} y
+   * @returns {Readonly<Terrain>}
+   */
+  terrain(x, y) {
+    return this.#terrain[this.at(x, y)] ?? PLAIN_GROUND;
   }
 
   /**
@@ -138,6 +190,7 @@ export class GridMap {
     const copy = new GridMap(this.width, this.height);
     copy.#cells.set(this.#cells);
     copy.#flags.set(this.#flags);
+    copy.#terrain = this.#terrain;
     return copy;
   }
 
@@ -164,55 +217,6 @@ function checkSize(width, height) {
   }
 }
 
-function damaged() {
-  return new Error("binary map is truncated or damaged");
-}
-
-class MapReader {
-  #bytes;
-  #at = 0;
-
-  /** @param {Uint8Array} bytes */
-  constructor(bytes) {
-    this.#bytes = bytes;
-  }
-
-  byte() {
-    if (this.#at >= this.#bytes.length) throw damaged();
-    return this.#bytes[this.#at++];
-  }
-
-  /** Reads up to four bytes, which hold the longest run. */
-  varint() {
-    let value = 0;
-    for (let shift = 0; shift < 28; shift += 7) {
-      const byte = this.byte();
-      value |= (byte & 0x7f) << shift;
-      if (byte < 0x80) return value;
-    }
-    throw damaged();
-  }
-
-  /**
-   * Checks that exactly count cells remain, and leaves them to be read again.
-   * @param {number} count
-   * @param {Uint8Array} [cells] receives them
-   */
-  runs(count, cells) {
-    const start = this.#at;
-    for (let filled = 0; filled < count; ) {
-      const run = this.varint();
-      const cell = (run & RUN_ESCAPE) === RUN_ESCAPE ? this.byte() : run & RUN_ESCAPE;
-      const end = filled + (run >> RUN_CELL_BITS) + 1;
-      if (end > count) throw damaged();
-      cells?.fill(cell, filled, end);
-      filled = end;
-    }
-    if (this.#at !== this.#bytes.length) throw damaged();
-    this.#at = start;
-  }
-}
-
 /**
  * Where a body is after dt seconds in the direction (dx, dy), exactly as Go's Body.Move has it:
  * along x, then along y, each as far as the first wall. A direction longer than 1 is scaled to 1.
@@ -231,43 +235,11 @@ export function move(map, body, x, y, dx, dy, dt) {
   let py = snap(box, y, map.height);
   const distance = body.speed * dt * box.perCell;
   if (Number.isFinite(dx) && Number.isFinite(dy) && Number.isFinite(distance)) {
-    // Dividing by the larger part first keeps the squares from overflowing.
-    const larger = Math.max(Math.abs(dx), Math.abs(dy), 1);
-    const [ux, uy] = [dx / larger, dy / larger];
-    const length = Math.sqrt(Math.max(ux * ux + uy * uy, 1));
-    px = sweep(map, box, px, py, roundAway((ux / length) * distance), false);
-    py = sweep(map, box, py, px, roundAway((uy / length) * distance), true);
+    const [ux, uy] = limitLength(dx, dy);
+    px = sweep(map, box, px, py, roundAway(ux * distance), false);
+    py = sweep(map, box, py, px, roundAway(uy * distance), true);
   }
   return [px / box.perCell, py / box.perCell];
-}
-
-/**
- * Measures a body in lattice steps.
- * @param {Body} body
- */
-function onLattice({ size, step = 0 }) {
-  let perCell = 256;
-  if (step > 0) {
-    perCell = 2;
-    while (1 / perCell > step && perCell < 65536) perCell *= 2;
-  }
-  const exactHalf = clamp(size * perCell * 0.5, 1, MAX_SIDE * perCell);
-  return { perCell, exactHalf, half: Math.ceil(exactHalf) };
-}
-
-/**
- * The nearest lattice point at which the box covers no new cell.
- * @param {ReturnType<typeof onLattice>} box
- * @param {number} position
- * @param {number} cells
- */
-function snap({ perCell, exactHalf, half }, position, cells) {
-  const exact = clamp(position, 0.5, cells - 0.5) * perCell;
-  const nearest = Math.floor(exact + 0.5);
-  if (nearest === exact) return exact;
-  const low = Math.floor((exact - exactHalf) / perCell) * perCell;
-  const high = Math.ceil((exact + exactHalf) / perCell) * perCell;
-  return clamp(nearest, low + half, high - half);
 }
 
 /**
@@ -295,24 +267,4 @@ function sweep(map, { perCell, half }, along, across, offset, vertical) {
     }
   }
   return target;
-}
-
-/**
- * Limits a value to [low, high]. NaN becomes low.
- * @param {number} value
- * @param {number} low
- * @param {number} high
- */
-function clamp(value, low, high) {
-  if (value > high) return high;
-  if (value > low) return value;
-  return low;
-}
-
-/**
- * Rounds halves away from zero, so that left is as fast as right.
- * @param {number} value
- */
-function roundAway(value) {
-  return value < 0 ? -Math.floor(0.5 - value) : Math.floor(value + 0.5);
 }
