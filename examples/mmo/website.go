@@ -8,6 +8,7 @@ import (
 
 	"github.com/goccy/go-json"
 
+	"github.com/gridtick/gridtick/room/webclient"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -29,6 +30,7 @@ func (s *server) website() http.Handler {
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /", http.FileServerFS(page))
+	mux.Handle("GET /gridtick/", webclient.Handler())
 	mux.HandleFunc("GET /rules.json", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(rules) // fails only if the client has gone

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/lobby"
+	"github.com/gridtick/gridtick/room/webclient"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -47,6 +48,7 @@ func newServer(addr string) (lobby.Server, error) {
 	page, err := fs.Sub(web, "web")
 	mux := http.NewServeMux()
 	mux.Handle("/", http.FileServerFS(page))
+	mux.Handle("/gridtick/", webclient.Handler())
 	mux.HandleFunc("/websocket", func(w http.ResponseWriter, r *http.Request) {
 		if id := r.URL.Query().Get("userId"); id == "" || len(id) > 128 || !utf8.ValidString(id) {
 			http.Error(w, "userId is required: 1 to 128 bytes of UTF-8", http.StatusBadRequest)

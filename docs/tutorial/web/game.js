@@ -1,15 +1,17 @@
-import { connect, keyboard, move } from "/gridtick/index.js";
+import { connect, move } from "/gridtick/index.js";
+import { showStatus } from "/gridtick/ui/status.js";
+import { touchControls } from "/gridtick/ui/touch.js";
 
 const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 const status = /** @type {HTMLElement} */ (document.querySelector("p"));
 const scale = 40; // pixels in a cell
 
-const client = await connect("/ws");
+const client = await showStatus(connect("/ws"));
 const room = await client.quickMatch();
 
 room.predict({
-  input: keyboard().direction,
+  input: touchControls().direction,
   step(c, runner, { dx, dy }) {
     [runner.x, runner.y] = move(c.world, c.constants, runner.x, runner.y, dx, dy, c.dt);
   },
@@ -40,6 +42,6 @@ function frame(now) {
     else box(state.x, state.y, constants.size, mine ? "royalblue" : "tomato");
   }
   const score = room.me?.state.score ?? 0;
-  status.textContent = `Coins: ${score}. Corrections: ${room.stats.corrections}. ${client.connection}`;
+  status.textContent = `Coins: ${score}. Corrections: ${room.stats.corrections}.`;
 }
 requestAnimationFrame(frame);

@@ -79,13 +79,17 @@ export function drawFigures(pen, entities) {
   }
 }
 
+const LABEL_LETTERS = 10;
+const DOOR_KEY = matchMedia("(pointer: coarse)").matches ? "Door" : "E";
+
 /** Names the players in sight, and the key for a door in reach. @type {(pen: Pen, game: Game, entities: Entity[]) => void} */
 export function drawLabels(pen, game, entities) {
   const { world, me, constants } = game;
   if (!world) return;
   for (const { kind, state } of entities) {
     if (kind !== "player" || (me && !inSight(world, me.state, state, constants.sight))) continue;
-    label(pen, teammate(game, state.seat)?.name ?? "", seatColour(state.seat), state.x, state.y - 0.65);
+    const name = shorten(teammate(game, state.seat)?.name ?? "");
+    label(pen, name, seatColour(state.seat), state.x, state.y - 0.65);
   }
   if (!me || me.state.down) return;
   const { x, y } = me.state;
@@ -95,10 +99,16 @@ export function drawLabels(pen, game, entities) {
       const cell = world.at(column, row);
       if ((cell !== doorShut && cell !== doorOpen) || Math.hypot(column + 0.5 - x, row + 0.5 - y) > doorReach)
         continue;
-      label(pen, cell === doorShut ? "E: open" : "E: shut", "#ffd9a0", x, y + 0.95);
+      label(pen, `${DOOR_KEY}: ${cell === doorShut ? "open" : "shut"}`, "#ffd9a0", x, y + 0.95);
       return;
     }
   }
+}
+
+/** A whole name would hide the zombies beside its owner. @param {string} name */
+function shorten(name) {
+  const letters = [...name];
+  return letters.length > LABEL_LETTERS ? `${letters.slice(0, LABEL_LETTERS - 1).join("")}…` : name;
 }
 
 /** @type {(pen: Pen, text: string, colour: string, x: number, y: number) => void} */
@@ -108,7 +118,7 @@ function label(pen, text, colour, x, y) {
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, place.x, place.y);
   Object.assign(pen, { font: "600 13px system-ui, sans-serif", textAlign: "center", lineJoin: "round" });
   Object.assign(pen, { lineWidth: 3, strokeStyle: "#090b10", fillStyle: colour });
-  pen.strokeText(text, 0, 0, 160);
-  pen.fillText(text, 0, 0, 160);
+  pen.strokeText(text, 0, 0, 100);
+  pen.fillText(text, 0, 0, 100);
   pen.restore();
 }

@@ -1,4 +1,8 @@
+import { notify } from "/gridtick/ui/status.js";
 import { byId, personLine, write } from "./dom.js";
+
+/** How long a player must have stopped shooting before Rematch takes a click. */
+const CEASEFIRE_MS = 1500;
 
 /**
  * Shows the result between games. The next one starts when every player has asked for it.
@@ -6,23 +10,44 @@ import { byId, personLine, write } from "./dom.js";
  */
 export function offerRematches(room) {
   const button = /** @type {HTMLButtonElement} */ (byId("rematch"));
-  const refresh = () => {
+  let shooting = false;
+  let timer = 0;
+
+  function refresh() {
     const { result, members, playerId } = room;
     byId("over").hidden = room.phase !== "waiting";
     write(byId("result"), result ? `Overrun in wave ${result.wave}, with ${result.score} points.` : "");
     const players = members.filter((member) => !member.spectator);
     byId("roster").replaceChildren(
-      ...players.map(({ name, ready, connected }) =>
-        personLine(name, !connected ? "away" : ready ? "ready" : "not ready", "inherit"),
-      ),
+      ...players.map((player) => personLine(player.name, remark(player), "inherit")),
     );
-    button.disabled = room.member(playerId)?.ready ?? false;
-    write(button, button.disabled ? "Waiting for the others…" : "Rematch");
-  };
-  button.addEventListener("click", () =>
-    room.ready(true).catch((error) => write(byId("result"), error.message)),
-  );
+    const ready = room.member(playerId)?.ready ?? false;
+    button.disabled = ready || shooting;
+    write(button, ready ? "Waiting for the others…" : "Rematch");
+  }
+
+  function awaitCeasefire() {
+    shooting = true;
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      shooting = false;
+      refresh();
+    }, CEASEFIRE_MS);
+    refresh();
+  }
+
+  addEventListener("pointerdown", () => {
+    if (shooting) awaitCeasefire();
+  });
+  button.addEventListener("click", () => room.ready(true).catch(notify));
+  room.on("end", awaitCeasefire);
   room.on("change", refresh);
   room.on("left", refresh);
   refresh();
+}
+
+/** @param {import("/gridtick/index.js").Member} player */
+function remark({ connected, ready }) {
+  if (!connected) return "away";
+  return ready ? "ready" : "not ready";
 }

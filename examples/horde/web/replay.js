@@ -1,7 +1,8 @@
 // With -replay, the server starts the page from this script in place of main.js.
 
 import { Replay, replayControls } from "/gridtick/index.js";
-import { byId, write } from "./dom.js";
+import { showEnd } from "/gridtick/ui/status.js";
+import { byId } from "./dom.js";
 import { show } from "./stage.js";
 
 async function watch() {
@@ -14,4 +15,6 @@ async function watch() {
 byId("welcome").hidden = true;
 
 /** The recording, unless it could not be opened. */
-export const replay = await watch().catch((error) => write(byId("notice"), `Cannot play: ${error.message}`));
+export const replay = await watch().catch((error) =>
+  showEnd(new Error(`Cannot play: ${error.message}`), "Try again"),
+);

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect } from "node:net";
 import { test } from "node:test";
-import { openPage, screenshot, startExample } from "../../../.ci/browser.js";
+import { openPage, screenshot, startExample, startProxy } from "../../../.ci/browser.js";
+import { layoutFaults, phones } from "../../../.ci/phone.js";
 
 const start = (t, ...args) => startExample(t, "mmo", ["-http", "127.0.0.1:0", ...args]);
 
@@ -69,7 +70,7 @@ test("two browsers and a TCP client walk, chat, appear and vanish in one world",
   const markup = "<img src=x onerror=alert(1)> 你好";
   await say(bob, markup);
   await ann.getByText(`Player 2 ${markup}`).waitFor();
-  assert.equal(await ann.locator("#chat img").count(), 0);
+  assert.equal(await ann.locator("img").count(), 0);
   await say(ann, "é".repeat(200));
   await bob.getByText(`Player 1 ${"é".repeat(200)}`).waitFor();
   await walkTo(bob, 200, 165);
@@ -89,28 +90,52 @@ test("two browsers and a TCP client walk, chat, appear and vanish in one world",
   await bob.close();
   await sees(ann, [1]);
   assert.equal(await server.stop(), 0);
-  await ann.getByText("The connection ended (shutdown)").waitFor();
+  await ann.getByText("The server has shut down").waitFor();
 });
 
-test("a line that comes too fast stays in the box", async (t) => {
+test("a line that comes too fast stays in the box, and the notice goes by itself", async (t) => {
   const page = await join(t, await start(t));
-  const kept = await page.evaluate(() => {
-    const input = document.querySelector("form input");
-    for (let line = 1; line <= 50 && input.value === ""; line++) {
-      input.value = `line ${line}`;
-      input.form.requestSubmit();
-    }
-    return input.value;
-  });
-  await page.getByText("Too fast").waitFor();
-  await page.getByText(`line ${Number(kept.slice(5)) - 1}`).waitFor();
+  const field = page.getByLabel("Chat message");
+  const notice = page.getByText("Too fast");
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 1000);
+  for (let line = 1; line <= 4; line++) {
+    await say(page, `line ${line} ${"long ".repeat(35)}`);
+    await page.getByRole("log").getByText(`line ${line}`).waitFor();
+  }
+  await say(page, "line 5");
+  await notice.waitFor();
+  assert.equal(await field.inputValue(), "line 5");
+  await page.clock.resume();
+  await page.clock.fastForward(5000);
+  assert.equal(await notice.count(), 0);
+});
+
+test("a silent link is noticed, and the line stays in the box until it can be sent", async (t) => {
+  const server = await start(t);
+  const proxy = await startProxy(t, server.port);
+  const page = await join(t, proxy);
+  const field = page.getByLabel("Chat message");
+  proxy.freeze();
+  await say(page, "anyone there?");
+  await page.getByRole("alert").getByText("The server stopped answering").waitFor();
+  await page.getByText("Not sent").waitFor();
+  assert.equal(await field.inputValue(), "anyone there?");
+  await screenshot(page, "mmo-silent");
+
+  proxy.cut();
+  await page.getByRole("button", { name: "Reconnect" }).click();
+  await page.getByText("You are player 2").waitFor();
+  await field.press("Enter");
+  await page.getByText("Player 2 anyone there?").waitFor();
 });
 
 test("bots fill the world, on a desktop and on a phone", async (t) => {
   const server = await start(t, "-bots", "200", "-framing", "id-length");
   for (const [name, viewport] of [
     ["mmo-bots", { width: 1200, height: 760 }],
-    ["mmo-phone", { width: 390, height: 760 }],
+    ["mmo-upright", phones.upright.viewport],
+    ["mmo-sideways", phones.sideways.viewport],
   ]) {
     const page = await join(t, server, { viewport });
     await walkTo(page, 215, 190);
@@ -121,8 +146,11 @@ test("bots fill the world, on a desktop and on a phone", async (t) => {
     await page.locator("canvas").click({ position: { x: width * (0.5 + 15 / 162.5), y: width / 2 } });
     await page.getByText(/X 2(28|29|30|31) · Z 1(88|89|90|91)/).waitFor();
     await page.waitForFunction(() => window.avatars.size > 3 && window.avatars.size < 100);
-    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth));
+    await say(page, "word ".repeat(40));
+    await page.getByRole("log").getByText("word word").last().waitFor();
     await screenshot(page, name);
+    assert.deepEqual(await layoutFaults(page, "canvas, h1, label, [role=log], form"), []);
+    assert.ok((await page.getByRole("log").boundingBox()).height > 100);
     await page.close();
   }
 });

@@ -1,7 +1,8 @@
-import { showLine, startChat, tell } from "./chat.js";
+import { chatBox } from "/gridtick/ui/chat.js";
+import { showEnd } from "/gridtick/ui/status.js";
+import { Link } from "./link.js";
 import { draw, fadeTime } from "./map.js";
-import { decode, encodeMove, encodeTalk } from "./protocol.js";
-import { cellAt } from "./rules.js";
+import { cellAt, colorOf, rules } from "./rules.js";
 import { walk } from "./walk.js";
 
 /** @typedef {import("./map.js").Avatar} Avatar */
@@ -9,36 +10,34 @@ import { walk } from "./walk.js";
 const reportInterval = 100; // milliseconds between positions sent
 const easing = 10; // per second: how fast others glide to their last position
 const title = /** @type {HTMLElement} */ (document.querySelector("h1"));
+const side = /** @type {HTMLElement} */ (document.querySelector("aside"));
 const where = /** @type {HTMLElement} */ (document.querySelector("#where"));
 
 /** @type {Map<number, Avatar>} Everyone in view, by Pid. */
 export const avatars = new Map();
 /** @type {Avatar[]} */
 let vanishing = [];
-let ownPid = 0;
 let unreported = false;
 
-const socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"));
-socket.binaryType = "arraybuffer";
-socket.onmessage = ({ data }) => decode(data).forEach(apply);
-socket.onclose = ({ reason }) => {
+const link = new Link(apply, (reason) => {
   for (const pid of avatars.keys()) apply({ type: "gone", pid });
   title.textContent = "Disconnected";
-  tell(`The connection ended (${reason || "connection_lost"}). Reload to join again.`);
-};
+  showEnd(reason);
+});
+const chat = chatBox(link, { parent: side, maxLength: rules.chatLength });
 
 /** @param {import("./protocol.js").News} news */
 function apply(news) {
   const { pid } = news;
-  const [avatar, since] = [avatars.get(pid), performance.now()];
+  const avatar = avatars.get(pid);
+  const since = performance.now();
   if (news.type === "login") {
-    ownPid = pid;
     title.textContent = `You are player ${pid}`;
   } else if (news.type === "chat") {
-    showLine(pid, news.text);
+    chat.add({ name: `Player ${pid}`, text: news.text, color: colorOf(pid) });
   } else if (news.type === "appeared" && !avatar) {
     avatars.set(pid, { pid, at: news.at, drawn: { ...news.at }, since });
-  } else if (news.type === "moved" && avatar && pid !== ownPid) {
+  } else if (news.type === "moved" && avatar && pid !== link.pid) {
     avatar.at = news.at;
   } else if (news.type === "gone" && avatar) {
     avatars.delete(pid);
@@ -46,14 +45,9 @@ function apply(news) {
   }
 }
 
-startChat((text) => {
-  if (socket.readyState === WebSocket.OPEN) socket.send(encodeTalk(text));
-  return socket.readyState === WebSocket.OPEN;
-});
-
 setInterval(() => {
-  const me = avatars.get(ownPid);
-  if (me && unreported) socket.send(encodeMove(me.at));
+  const me = avatars.get(link.pid);
+  if (me) link.report(me.at, unreported);
   unreported = false;
 }, reportInterval);
 
@@ -61,10 +55,10 @@ let lastFrame = performance.now();
 requestAnimationFrame(function frame(now) {
   const seconds = Math.min(Math.max(now - lastFrame, 0) / 1000, 0.1);
   lastFrame = now;
-  const me = avatars.get(ownPid);
+  const me = avatars.get(link.pid);
   if (me && walk(me.at, seconds)) unreported = true;
   for (const { pid, at, drawn } of avatars.values()) {
-    const share = pid === ownPid ? 1 : 1 - Math.exp(-easing * seconds);
+    const share = pid === link.pid ? 1 : 1 - Math.exp(-easing * seconds);
     drawn.x += (at.x - drawn.x) * share;
     drawn.z += (at.z - drawn.z) * share;
   }

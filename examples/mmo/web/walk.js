@@ -1,28 +1,19 @@
 // Turns keys and clicks into steps.
 
+import { keyboard } from "/gridtick/index.js";
 import { canvas, placeOf } from "./map.js";
 import { rules } from "./rules.js";
 
 const speed = 40; // world units a second
-const held = new Set();
+const keys = keyboard();
 /** @type {{x: number, z: number} | undefined} */
 let goal;
 
-addEventListener("keydown", (event) => {
-  if (document.activeElement?.closest("form") || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.code.startsWith("Arrow")) event.preventDefault();
-  held.add(event.code);
-});
-addEventListener("keyup", (event) => held.delete(event.code));
-addEventListener("blur", () => held.clear());
 for (const type of /** @type {const} */ (["pointerdown", "pointermove"])) {
   canvas.addEventListener(type, (event) => {
     if (event.buttons === 1) goal = placeOf(event);
   });
 }
-
-/** @param {string[]} codes */
-const down = (...codes) => Number(codes.some((code) => held.has(code)));
 
 /**
  * Moves a position by some seconds of walking, and reports whether it tried to.
@@ -30,13 +21,19 @@ const down = (...codes) => Number(codes.some((code) => held.has(code)));
  * @param {number} seconds
  */
 export function walk(at, seconds) {
-  let dx = down("ArrowRight", "KeyD") - down("ArrowLeft", "KeyA");
-  let dz = down("ArrowUp", "KeyW") - down("ArrowDown", "KeyS");
+  const direction = keys.direction();
+  let dx = direction.dx;
+  let dz = -direction.dy;
   let stride = speed * seconds;
   if (dx || dz) goal = undefined;
   if (goal) {
-    [dx, dz] = [goal.x - at.x, goal.z - at.z];
-    if (Math.hypot(dx, dz) <= stride) [stride, goal] = [Math.hypot(dx, dz), undefined];
+    dx = goal.x - at.x;
+    dz = goal.z - at.z;
+    const distance = Math.hypot(dx, dz);
+    if (distance <= stride) {
+      stride = distance;
+      goal = undefined;
+    }
   }
   const length = Math.hypot(dx, dz);
   if (length === 0) return false;

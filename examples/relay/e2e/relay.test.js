@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openPage, screenshot, startExample } from "../../../.ci/browser.js";
+import { fingersOn, onStick, phones } from "../../../.ci/phone.js";
 
-async function join(t, server, query) {
-  const page = await openPage(t, `${server.url}/?${new URLSearchParams(query)}`);
+async function join(t, server, query, options) {
+  const page = await openPage(t, `${server.url}/?${new URLSearchParams(query)}`, options);
   await page.getByText("playing").waitFor();
   await page.evaluate(async () => {
     window.squares = (await import("/game.js")).squares;
@@ -44,12 +45,24 @@ test("two browsers see each other's squares come, move and go", async (t) => {
   await screenshot(bob, "relay-bob");
 
   const annAgain = await join(t, server, { userId: "ann" });
-  await ann.getByText("Disconnected (replaced)").waitFor();
+  await ann.getByText("You are playing in another tab").waitFor();
   await press(annAgain, "ArrowDown", 1);
   await shows(bob, "ann", 300, 10);
 
   await annAgain.close();
   await bob.getByText("1 playing").waitFor();
   assert.equal(await server.stop(), 0);
-  await bob.getByText("Disconnected (shutdown)").waitFor();
+  await bob.getByText("The server has shut down").waitFor();
+});
+
+test("on a phone the stick moves the square", async (t) => {
+  const server = await startExample(t, "relay");
+  const ann = await join(t, server, { userId: "ann", userName: "Ann" }, phones.upright);
+  const bob = await join(t, server, {});
+  const touch = await fingersOn(ann);
+  await touch(await onStick(ann, -1, 0.3));
+  await ann.waitForFunction(() => window.squares.get("ann").pointX === 0);
+  await touch(await onStick(ann, 0.3, -1));
+  await shows(bob, "ann", 0, 0);
+  await screenshot(ann, "relay-phone");
 });

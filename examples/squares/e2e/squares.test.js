@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openPage, screenshot, startExample, startProxy } from "../../../.ci/browser.js";
+import { fingersOn, layoutFaults, onStick, phones } from "../../../.ci/phone.js";
 
 // The page has no test hooks, so this watches what it paints: `squares` is the last frame, in cells.
 function watchCanvas() {
@@ -25,8 +26,8 @@ function sees(page, wanted) {
   );
 }
 
-async function join(t, url) {
-  const page = await openPage(t, url, { init: watchCanvas });
+async function join(t, url, options) {
+  const page = await openPage(t, url, { init: watchCanvas, ...options });
   await sees(page, { mine: true });
   return page;
 }
@@ -62,7 +63,7 @@ test("the own square moves while nothing reaches the server, and is back after t
 
   proxy.freeze();
   await walk(page, "KeyW", { y: NEAR_WALL });
-  await page.waitForFunction(() => document.title.endsWith("reconnecting"));
+  await page.getByText("Reconnecting…").waitFor();
   proxy.cut();
   proxy.online();
   await sees(page, before);
@@ -82,5 +83,73 @@ test("a reloaded page keeps its square, and a copy of the tab gets its own", asy
   // A window opened by a page inherits its sessionStorage, as a duplicated tab does.
   await page.evaluate(() => void globalThis.open(location.href));
   await watcher.waitForFunction(() => globalThis.squares.length === 3);
-  assert.equal(await page.title(), "Squares: connected");
+  assert.equal(await page.textContent(".gridtick-status"), "");
+});
+
+test("after a restart, and after a long outage, a sentence stays and a button leads back in", async (t) => {
+  const server = await startExample(t, "squares");
+  const proxy = await startProxy(t, server.port);
+  const page = await openPage(t, undefined, { init: watchCanvas });
+  await page.clock.install();
+  await page.goto(proxy.url);
+  await sees(page, { mine: true });
+  async function goBackIn(button, meanwhile) {
+    const reloaded = page.waitForEvent("load");
+    await page.getByRole("button", { name: button }).click();
+    await meanwhile?.();
+    await reloaded;
+    await sees(page, { mine: true });
+    assert.equal(await page.textContent(".gridtick-status"), "");
+  }
+
+  await server.stop("SIGKILL");
+  await startExample(t, "squares", ["-addr", `127.0.0.1:${server.port}`]);
+  await page.getByText("restarted").waitFor();
+  await page.clock.fastForward(6000);
+  await screenshot(page, "squares-restarted");
+  await goBackIn("Play again");
+
+  proxy.offline();
+  await page.getByText("Reconnecting…").waitFor();
+  await page.clock.fastForward("02:00");
+  await goBackIn("Reconnect", async () => {
+    await page.getByText("Waiting for the server").waitFor();
+    proxy.online();
+  });
+});
+
+test("a refusal that the page does not catch is shown, and a game's own reason stays text", async (t) => {
+  const server = await startExample(t, "squares");
+  const page = await openPage(t);
+  let socket;
+  await page.routeWebSocket("**/ws", (route) => {
+    socket = route;
+    route.send(JSON.stringify({ type: "hello", data: {} }));
+    route.onMessage((text) => {
+      route.send(
+        JSON.stringify({ type: "error", id: JSON.parse(text).id, data: { code: "too_many_rooms" } }),
+      );
+    });
+  });
+  await page.goto(server.url);
+  await page.getByRole("alert").getByText("The server has no space for another room").waitFor();
+  await page.getByRole("button", { name: "Play again" }).waitFor();
+  await socket.close({ code: 1000, reason: "<img src=x> speed_hack" });
+  await page.getByText("You are out of the game: <img src=x> speed_hack.").waitFor();
+});
+
+test("on a phone the map fills the screen and the stick walks", async (t) => {
+  const page = await join(t, (await startExample(t, "squares")).url, phones.upright);
+  const touch = await fingersOn(page);
+  await touch(await onStick(page, -1, -1));
+  await sees(page, { x: NEAR_WALL, y: NEAR_WALL, mine: true });
+  await touch();
+  for (const [shape, { viewport }] of Object.entries(phones)) {
+    await page.setViewportSize(viewport);
+    await screenshot(page, `squares-${shape}`);
+    assert.deepEqual(await layoutFaults(page, "canvas"), []);
+    const { width, height } = await page.locator("canvas").boundingBox();
+    assert.ok(Math.max(width / viewport.width, height / viewport.height) > 0.8);
+    assert.equal(await page.evaluate(() => innerWidth), viewport.width);
+  }
 });

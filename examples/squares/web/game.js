@@ -1,14 +1,15 @@
-import { connect, keyboard, move } from "/gridtick/index.js";
+import { connect, move } from "/gridtick/index.js";
+import { showStatus } from "/gridtick/ui/status.js";
+import { touchControls } from "/gridtick/ui/touch.js";
 
 const CELL = 40;
 const pen = /** @type {CanvasRenderingContext2D} */ (document.querySelector("canvas")?.getContext("2d"));
-const client = await connect("/ws");
+const client = await showStatus(connect("/ws"));
 const game = await client.quickMatch();
-game.on("left", (reason) => document.body.append(`Disconnected (${reason}). Reload to play again.`));
 
 // The same rule as the server's step, run at once so that the keys feel instant.
 game.predict({
-  input: keyboard().direction,
+  input: touchControls().direction,
   step(c, square, { dx, dy }) {
     [square.x, square.y] = move(c.world, c.constants, square.x, square.y, dx, dy, c.dt);
   },
@@ -34,6 +35,5 @@ function frame(now) {
     box(state.x, state.y, constants.size, `hsl(${state.hue} 80% 60%)`);
     if (mine) box(state.x, state.y, 0.25, "white");
   }
-  document.title = `Squares: ${client.connection}`;
 }
 requestAnimationFrame(frame);

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openPage, screenshot } from "../../../.ci/browser.js";
+import { layoutFaults, phones } from "../../../.ci/phone.js";
 import { pair, startServer, walk } from "./players.js";
 
-test("the inspector lists a room and draws its players as they move", async (t) => {
+test("the inspector lists a room, draws its players, fits a phone, and says when the server is gone", async (t) => {
   const server = await startServer(t, "-admin", "127.0.0.1:0", "-map", "examples/zp2/e2e/maps/yard.json");
   const [ada] = await pair(t, server.url, server.url);
   const inspector = await openPage(t, `http://${server.output().match(/admin=(\S+)/)[1]}/`);
@@ -25,4 +26,16 @@ test("the inspector lists a room and draws its players as they move", async (t) 
   await walk(ada, "Ada", "s", { y: 4.6 });
   await marked(2.5, 4.6);
   await screenshot(inspector, "zp2-inspector");
+
+  for (const [shape, { viewport }] of Object.entries(phones)) {
+    await inspector.setViewportSize(viewport);
+    await marked(2.5, 4.6);
+    await screenshot(inspector, `zp2-inspector-${shape}`);
+    assert.deepEqual(await layoutFaults(inspector, "header, table, #about, canvas"), []);
+    assert.ok((await inspector.locator("canvas").boundingBox()).width > 250);
+  }
+
+  await server.stop("SIGKILL");
+  await inspector.waitForSelector("#status:text('The server does not answer')");
+  assert.equal(await inspector.locator("#rooms tr").count(), 0);
 });

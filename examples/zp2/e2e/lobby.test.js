@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { screenshot } from "../../../.ci/browser.js";
-import { create, pair, sees, start, startServer, until, visit, walk } from "./players.js";
+import { create, notices, pair, sees, start, startServer, until, visit, walk } from "./players.js";
 
 test("a hostile name and chat line show as text everywhere", async (t) => {
   const hostile = "<img src=x onerror=hacked=1>";
@@ -24,11 +24,11 @@ test("a hostile name and chat line show as text everywhere", async (t) => {
   await eve.keyboard.press("Enter");
   await eve.keyboard.type(`${hostile} wasd`);
   await eve.keyboard.press("Enter");
-  await showsAsText("#chat-log li");
-  assert.equal(await bo.textContent("#chat-log li"), `${hostile}${hostile} wasd`);
+  await showsAsText("#chat li");
+  assert.equal(await bo.textContent("#chat li"), `${hostile} ${hostile} wasd`);
   await sees(bo, hostile, { x: 2.5, y: 2.5 });
   await eve.click("#quit");
-  await showsAsText("#chat-log li.quiet");
+  await showsAsText("#chat .gridtick-note");
   assert.equal(await bo.evaluate(() => globalThis.hacked), undefined);
 });
 
@@ -38,7 +38,7 @@ test("a private room is reached by its link, and its host can kick", async (t) =
   await ada.check("#private");
   await create(ada);
   await ada.click("#copy");
-  await ada.waitForSelector("#toast:text('copied')");
+  await ada.waitForSelector(".gridtick-status :text('copied')");
 
   const bo = await visit(t, await ada.evaluate(() => navigator.clipboard.readText()), "Bo");
   assert.deepEqual(await bo.evaluate(async () => (await import("/main.js")).client.list()), []);
@@ -50,10 +50,10 @@ test("a private room is reached by its link, and its host can kick", async (t) =
   assert.equal(await ada.isDisabled("#start"), true);
 
   await ada.click("#members button:text('Kick')");
-  await bo.waitForSelector("#toast:text('The host removed you')");
+  await bo.waitForSelector(".gridtick-status :text('The host removed you')");
   await bo.fill("#code", "nowhere");
   await bo.click("#join-code");
-  await bo.waitForSelector("#toast:text('There is no such room')");
+  await bo.waitForSelector(".gridtick-status :text('There is no such room')");
 });
 
 test("a spectator watches, and the host ends the game for a rematch on another map", async (t) => {
@@ -69,7 +69,7 @@ test("a spectator watches, and the host ends the game for a rematch on another m
   assert.equal(await bo.isVisible("#end"), false);
   await ada.click("#end");
   await ada.selectOption("#map", "yard");
-  assert.equal(await ada.textContent("#toast"), "");
+  assert.equal(await notices(ada), "");
   await bo.waitForFunction(() => document.querySelector("#map").value === "yard");
   await start(ada, bo);
   for (const page of [ada, bo, cy]) await until(page, (room) => room.playing && room.world.width === 9);

@@ -107,9 +107,9 @@ test("a player who is cut off, and one who reloads, come back to the same place"
   assert.deepEqual([await place(ada, "Ada"), await place(bo, "Bo")], places);
   await ask(bo, (room) => room.chat("back"));
   for (const page of [ada, bo]) {
-    await page.waitForSelector("#chat-log li:has-text('back')", { state: "attached" });
-    const lines = await page.locator("#chat-log li:not(.quiet)").allTextContents();
-    assert.deepEqual(lines, ["Adabefore", "Adawhile away", "Boback"]);
+    await page.waitForSelector("#chat li:has-text('back')", { state: "attached" });
+    const lines = await page.locator("#chat li:not(.gridtick-note)").allTextContents();
+    assert.deepEqual(lines, ["Ada before", "Ada while away", "Bo back"]);
   }
 
   await walk(ada, "Ada", "a", { x: 1.4 });
@@ -118,7 +118,7 @@ test("a player who is cut off, and one who reloads, come back to the same place"
   await sees(ada, "Bo", { x: 30.6, y: 1.4 });
 
   await server.stop("SIGINT");
-  await ada.waitForSelector("#closed :text('The server has shut down')");
+  await ada.waitForSelector(".gridtick-status :text('The server has shut down')");
 });
 
 test("a diagonal has length 1, and keys and buttons are released when the window loses focus", async (t) => {
@@ -138,37 +138,4 @@ test("a diagonal has length 1, and keys and buttons are released when the window
   assert.deepEqual(await read(), ["0.707", "-0.707", true]);
   await ada.evaluate(() => dispatchEvent(new Event("blur")));
   assert.deepEqual(await read(), ["0.000", "0.000", false]);
-});
-
-test("on a phone everything fits and the stick moves the player", async (t) => {
-  const phone = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
-  const ada = await visit(t, (await startServer(t)).url, "Ada", phone);
-  const cutOff = () =>
-    ada.$$eval("button, input, #stick, .panel", (all) =>
-      all
-        .filter((e) => {
-          const { left, right } = e.getBoundingClientRect();
-          return left < 0 || right > 360 || (e.matches("button") && e.scrollWidth > e.clientWidth);
-        })
-        .map((e) => e.id),
-    );
-  assert.deepEqual(await cutOff(), []);
-  await screenshot(ada, "zp2-phone-lobby");
-  await ada.tap("#quick");
-  await ada.tap("#ready");
-  assert.deepEqual(await cutOff(), []);
-  await ada.tap("#start");
-  await until(ada, (room) => room.me);
-  assert.deepEqual(await cutOff(), []);
-
-  const stick = await ada.locator("#stick").boundingBox();
-  const thumb = { x: stick.x + stick.width / 2, y: stick.y + stick.height / 2 };
-  const screen = await ada.context().newCDPSession(ada);
-  const touch = (type, ...touchPoints) => screen.send("Input.dispatchTouchEvent", { type, touchPoints });
-  await touch("touchStart", thumb);
-  await touch("touchMove", { x: thumb.x - 50, y: thumb.y - 50 });
-  await sees(ada, "Ada", { x: 1.4, y: 1.4, angle: -0.75 * Math.PI });
-  await screenshot(ada, "zp2-phone");
-  await touch("touchEnd");
-  await ada.waitForFunction(() => !document.querySelector("#knob").style.translate);
 });

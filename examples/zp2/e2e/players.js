@@ -42,6 +42,27 @@ export async function pair(t, hostURL, guestURL, options) {
   return [ada, bo];
 }
 
+/** Seats ready players in a page's room. They have connections, and no pages of their own. */
+export function addPlayers(page, names) {
+  return ask(
+    page,
+    async (room, names) => {
+      const { connect } = await import("/gridtick/index.js");
+      for (const name of names) {
+        const guest = await connect("/ws", { storage: null });
+        const seat = await guest.join(room.id, { name });
+        await seat.ready(true);
+      }
+    },
+    names,
+  );
+}
+
+/** What the status banner says. */
+export function notices(page) {
+  return page.textContent(".gridtick-status");
+}
+
 /** Makes the page's own connection reachable as `client`. */
 function expose(page) {
   return page.evaluate(async () => {

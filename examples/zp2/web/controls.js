@@ -1,6 +1,5 @@
-import { keyboard } from "/gridtick/index.js";
+import { touchControls } from "/gridtick/ui/touch.js";
 import { byId } from "./dom.js";
-import { touchStick } from "./stick.js";
 
 /** @import { Input, Player } from "./rules.js" */
 /** @typedef {{x: number, y: number}} Point */
@@ -8,8 +7,7 @@ import { touchStick } from "./stick.js";
 /** How far ahead a player with no pointer aims, in cells. */
 const REACH = 16;
 
-const keys = keyboard();
-const stick = touchStick(byId("stick"), byId("knob"));
+const keys = touchControls({ stick: "analog", parent: byId("touch") });
 const scene = byId("scene");
 
 /** The keys, the stick and the pointer, as the game's input. */
@@ -26,10 +24,10 @@ export const controls = {
    * @returns {Input}
    */
   input(me) {
-    let { dx, dy } = keys.direction();
-    const length = Math.hypot(dx, dy);
-    if (length > 0) [dx, dy] = [dx / length, dy / length];
-    else ({ dx, dy } = stick);
+    const direction = keys.direction();
+    const length = Math.max(1, Math.hypot(direction.dx, direction.dy));
+    const dx = direction.dx / length;
+    const dy = direction.dy / length;
     this.pressing = keys.down("Mouse0", "Mouse1", "Mouse2");
     if (this.aim) return { dx, dy, aimX: this.aim.x, aimY: this.aim.y };
 

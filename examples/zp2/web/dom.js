@@ -1,4 +1,16 @@
-const TOAST_MS = 4000;
+import { notify } from "/gridtick/ui/status.js";
+
+// The second click of a double click would land on whatever the first has put under the pointer.
+addEventListener(
+  "click",
+  (event) => {
+    const pressed = /** @type {Element} */ (event.target).closest("button:not(#next-player)");
+    if (event.detail < 2 || !pressed?.closest("main, #invited")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
 
 /** @type {(id: string) => HTMLElement} */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -30,35 +42,29 @@ export function button(text, action) {
 }
 
 /**
- * Makes an event handler of an action, and shows the player why it failed if it does.
+ * Makes an event handler of an action. It runs one at a time, and shows the player why it failed if it does.
  * @param {(event: any) => unknown} action
  */
 export function reporting(action) {
+  let running = false;
   return async (/** @type {Event} */ event) => {
     event.preventDefault();
+    if (running) return;
+    running = true;
     try {
       await action(event);
     } catch (error) {
-      const { message } = /** @type {Error} */ (error);
-      toast(`${message.charAt(0).toUpperCase()}${message.slice(1)}.`);
+      notify(/** @type {Error} */ (error));
     }
+    running = false;
   };
-}
-
-let toastTimer = 0;
-
-/** @param {string} text */
-export function toast(text) {
-  const box = byId("toast");
-  box.textContent = text;
-  box.hidden = false;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => {
-    box.hidden = true;
-  }, TOAST_MS);
 }
 
 /** @param {"lobby" | "room" | "play"} screen */
 export function show(screen) {
+  const before = document.body.dataset.screen;
+  if (before === screen) return;
   document.body.dataset.screen = screen;
+  scrollTo(0, 0);
+  if (before !== "connecting") notify(""); // it was about the screen before
 }

@@ -1,19 +1,60 @@
-import { byId, toast } from "./dom.js";
+import { notify } from "/gridtick/ui/status.js";
+import { byId, reporting } from "./dom.js";
+
+/** @import { Client } from "/gridtick/index.js" */
+/** @typedef {Record<"join" | "watch", (roomId: string) => Promise<void>>} Entrances */
 
 /** @param {string} roomId */
 export function inviteLink(roomId) {
   return `${location.origin}/?room=${encodeURIComponent(roomId)}`;
 }
 
-/** The room that the page's link invites to, or "". */
-export function invitedRoom() {
-  return new URLSearchParams(location.search).get("room")?.trim().slice(0, 16) ?? "";
+/** The room's id from what was typed or pasted: the id itself, or a text with a link in it. @param {string} text */
+export function roomIn(text) {
+  return text.match(/[?&]room=([\w-]+)/)?.[1] ?? text.trim();
 }
 
-/** Keeps a used invitation from coming back with the lobby. */
+/**
+ * Offers the room that the page's link invites to. A player who is in another room chooses between the two.
+ * @param {Client} client
+ * @param {Entrances} entrances
+ */
+export function offerInvite(client, { join, watch }) {
+  const invited = new URLSearchParams(location.search).get("room")?.trim().slice(0, 16) ?? "";
+  if (!invited || invited.toUpperCase() === client.room?.id.toUpperCase()) return forgetInvite();
+
+  function word() {
+    byId("accept").textContent = client.room ? "Leave this room and join" : "Join";
+    byId("decline").textContent = client.room ? "Stay" : "No thanks";
+  }
+
+  async function accept() {
+    await client.room?.leave();
+    try {
+      await join(invited);
+    } catch (error) {
+      const { code, message } = /** @type {import("/gridtick/index.js").GridtickError} */ (error);
+      if (code === "room_not_found" || code === "kicked") forgetInvite();
+      if (code !== "game_started" && code !== "room_full") throw error;
+      await watch(invited);
+      notify(`You are watching, because ${message}.`);
+    }
+  }
+
+  word();
+  client.room?.on("left", word);
+  byId("invited").hidden = false;
+  byId("invited-room").textContent = invited;
+  byId("quick").classList.remove("primary");
+  byId("accept").onclick = reporting(accept);
+  byId("decline").onclick = forgetInvite;
+}
+
+/** Keeps a used or dead invitation from coming back with the lobby. */
 export function forgetInvite() {
   history.replaceState(null, "", location.pathname);
   byId("invited").hidden = true;
+  byId("quick").classList.add("primary");
 }
 
 /** @param {string} roomId */
@@ -23,9 +64,9 @@ export async function copyInvite(roomId) {
     await navigator.clipboard.writeText(link);
   } catch {
     // A page served over plain HTTP, as on a LAN, has no clipboard API.
-    if (!copyByCommand(link)) return toast(link);
+    if (!copyByCommand(link)) return notify(link);
   }
-  toast("Invite link copied.");
+  notify("Invite link copied.");
 }
 
 /** @param {string} text */

@@ -1,5 +1,5 @@
-import { button, byId, element, field, reporting, show, toast } from "./dom.js";
-import { invitedRoom } from "./invite.js";
+import { button, byId, element, field, reporting, show } from "./dom.js";
+import { forgetInvite, offerInvite, roomIn } from "./invite.js";
 
 /** @import { Client, Room, RoomListing } from "/gridtick/index.js" */
 
@@ -11,31 +11,33 @@ const NAME_KEY = "zp2.name";
  * @param {(room: Room) => void} enter
  */
 export function openLobby(client, enter) {
-  rememberName();
+  setUpName();
   const name = () => field("name").value;
-  const join = async (/** @type {string} */ id) => enter(await client.join(id, { name: name() }));
-  const watch = async (/** @type {string} */ id) => enter(await client.spectate(id, { name: name() }));
 
-  byId("quick").onclick = reporting(async () => enter(await client.quickMatch({ name: name() })));
-  byId("create").onclick = reporting(async () =>
-    enter(await client.create({ name: name(), private: field("private").checked })),
-  );
+  /** @param {Promise<Room>} request */
+  async function go(request) {
+    const room = await request;
+    forgetInvite();
+    enter(room);
+  }
+  const join = (/** @type {string} */ id) => go(client.join(id, { name: name() }));
+  const watch = (/** @type {string} */ id) => go(client.spectate(id, { name: name() }));
+  const create = () => go(client.create({ name: name(), private: field("private").checked }));
+  // A quick match is with strangers, so a player who asks for privacy gets a room of their own.
+  const quick = () => (field("private").checked ? create() : go(client.quickMatch({ name: name() })));
+
+  byId("quick").onclick = reporting(quick);
+  byId("create").onclick = reporting(create);
   byId("refresh").onclick = reporting(() => client.list());
-  byId("by-code").onsubmit = reporting(({ submitter }) =>
-    (submitter?.id === "watch-code" ? watch : join)(field("code").value),
-  );
-
-  const invited = invitedRoom();
-  byId("invited").hidden = !invited;
-  byId("invited-room").textContent = invited;
-  byId("quick").classList.toggle("primary", !invited);
-  byId("accept").onclick = reporting(() =>
-    join(invited).catch(async (error) => {
-      if (error.code !== "game_started" && error.code !== "room_full") throw error;
-      await watch(invited);
-      toast(`You are watching, because ${error.message}.`);
-    }),
-  );
+  byId("by-code").onsubmit = reporting(({ submitter }) => {
+    const id = roomIn(field("code").value);
+    return submitter?.id === "watch-code" ? watch(id) : join(id);
+  });
+  byId("name").onkeydown = (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    byId(byId("invited").hidden ? "quick" : "accept").click();
+  };
+  offerInvite(client, { join, watch });
 
   /** @param {RoomListing} room */
   const row = (room) =>
@@ -62,11 +64,15 @@ export function openLobby(client, enter) {
   if (!client.room) byId("refresh").click();
 }
 
-function rememberName() {
+/** Remembers the name, and says so when it can grow no longer. */
+function setUpName() {
   const name = field("name");
+  name.addEventListener("input", () => {
+    byId("name-limit").hidden = name.value.length < name.maxLength;
+  });
   try {
     name.value ||= localStorage.getItem(NAME_KEY) ?? "";
-    name.oninput = () => localStorage.setItem(NAME_KEY, name.value);
+    name.addEventListener("input", () => localStorage.setItem(NAME_KEY, name.value));
   } catch {
     // Storage is blocked, so the name lasts as long as the page.
   }

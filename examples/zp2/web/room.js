@@ -1,4 +1,4 @@
-import { openChat } from "./chat.js";
+import { chatBox } from "/gridtick/ui/chat.js";
 import { controls } from "./controls.js";
 import { button, byId, element, field, reporting, show } from "./dom.js";
 import { copyInvite, inviteLink } from "./invite.js";
@@ -15,7 +15,7 @@ import { play } from "./stage.js";
  */
 export function openRoom(room, maps) {
   room.predict({ input: () => controls.input(room.me?.state), step });
-  openChat(room);
+  const chat = chatBox(room, { parent: byId("chat") });
   openRoster(room);
 
   byId("room-id").textContent = room.id;
@@ -26,6 +26,7 @@ export function openRoom(room, maps) {
   byId("map").onchange = reporting(() => room.setProperties({ map: field("map").value }).finally(update));
   byId("copy").onclick = byId("invite").onclick = reporting(() => copyInvite(room.id));
   byId("ready").onclick = reporting(() => room.ready());
+  byId("take-seat").onclick = reporting(() => room.takeSeat());
   byId("start").onclick = reporting(() => room.start());
   byId("end").onclick = reporting(() => room.command("end"));
   byId("leave").onclick = byId("quit").onclick = reporting(() => room.leave());
@@ -40,11 +41,20 @@ export function openRoom(room, maps) {
       stopPlaying?.();
       stopPlaying = undefined;
     }
+    chat.element.classList.toggle("gridtick-overlay", room.phase === "playing");
     byId("end").hidden = !room.isHost;
     if (room.phase === "waiting") showWaiting(room);
   }
   room.on("change", update);
-  room.on("left", update);
+  room.on("end", () => {
+    byId("ended").hidden = false;
+  });
+  room.on("left", () => {
+    update();
+    chat.close();
+    show("lobby");
+  });
+  byId("ended").hidden = true;
   update();
 }
 
@@ -52,6 +62,7 @@ export function openRoom(room, maps) {
 function showWaiting(room) {
   const players = room.members.filter((member) => !member.spectator);
   const allReady = players.every((member) => member.ready);
+  const seatFree = players.length < room.maxPlayers;
   const ready = room.member(room.playerId)?.ready ?? false;
   byId("room-facts").textContent = `${room.private ? "Private · " : ""}${players.length}/${room.maxPlayers}`;
   byId("members").replaceChildren(...room.members.map((member) => memberRow(room, member)));
@@ -61,12 +72,24 @@ function showWaiting(room) {
   byId("ready").ariaPressed = String(ready);
   byId("start").hidden = !room.isHost;
   field("start").disabled = !allReady;
-
-  let hint = "Waiting for everyone to be ready.";
-  if (allReady) hint = room.isHost ? "Everyone is ready." : "Waiting for the host to start.";
-  else if (!ready && !room.spectator) hint = "Press Ready when you want to play.";
-  byId("room-hint").textContent = hint;
+  byId("take-seat").hidden = !room.spectator;
+  field("take-seat").disabled = !seatFree;
+  byId("room-hint").textContent = room.spectator
+    ? spectatorHint(seatFree)
+    : playerHint(room, ready, allReady);
   show("room");
+}
+
+/** @param {boolean} seatFree */
+function spectatorHint(seatFree) {
+  return seatFree ? "You are watching. Take a seat to play." : "You are watching. Every seat is taken.";
+}
+
+/** @type {(room: Room, ready: boolean, allReady: boolean) => string} */
+function playerHint(room, ready, allReady) {
+  if (!ready) return "Press Ready when you want to play.";
+  if (!allReady) return "Waiting for everyone to be ready.";
+  return room.isHost ? "Everyone is ready." : "Waiting for the host to start.";
 }
 
 /**

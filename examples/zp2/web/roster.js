@@ -3,8 +3,6 @@ import { colourOf } from "./rules.js";
 
 /** @import { Member, Room } from "/gridtick/index.js" */
 
-const MAX_ROWS = 8;
-
 /**
  * Keeps the list of members in the corner of the game up to date.
  * @param {Room} room
@@ -18,18 +16,20 @@ export function openRoster(room) {
     const dot = element("span", "dot");
     dot.style.setProperty("--colour", colours.get(member.id) ?? "");
     const isMe = member.id === room.playerId;
-    const notes = [isMe && "you", member.spectator && "watching", !member.connected && "reconnecting"];
-    const note = element("span", "quiet", notes.filter(Boolean).join(", "));
-    const made = element("li", "", dot, element("span", "name", member.name), note);
+    const notes = [
+      member.id === room.hostId && "host",
+      isMe && "you",
+      member.spectator && "watching",
+      !member.connected && "reconnecting",
+    ];
+    const note = element("div", "name quiet", notes.filter(Boolean).join(", "));
+    const made = element("li", "", dot, element("div", "grow", element("div", "name", member.name), note));
     if (room.isHost && !isMe) made.append(button("Kick", () => room.kick(member.id)));
     return made;
   }
 
   function update() {
-    const rows = room.members.slice(0, MAX_ROWS).map(row);
-    const more = room.members.length - rows.length;
-    if (more > 0) rows.push(element("li", "quiet", `and ${more} more`));
-    byId("roster").replaceChildren(...rows);
+    byId("roster").replaceChildren(...room.members.map(row));
   }
 
   room.on("enter", ({ owner, state }) => {

@@ -77,7 +77,7 @@ export function play(game) {
   /** Whom a spectator follows. @type {PlayerEntity | undefined} */
   let followed;
   byId("next-player").hidden = !game.spectator;
-  byId("stick").hidden = game.spectator;
+  byId("touch").hidden = game.spectator;
   byId("next-player").onclick = () => {
     if (followed) followed = players[(players.indexOf(followed) + 1) % players.length];
   };

@@ -9,11 +9,15 @@ const about = /** @type {HTMLElement} */ (document.getElementById("about"));
 const table = /** @type {HTMLTableSectionElement} */ (document.getElementById("rooms"));
 const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("scene"));
 
+const patienceMs = 4000;
+
 const chosen = () => location.hash.slice(1);
 
 /** @param {string} path */
 async function fetchText(path) {
-  const response = await fetch(path);
+  const response = await fetch(path, { signal: AbortSignal.timeout(patienceMs) }).catch(() => {
+    throw new Error("The server does not answer. Trying again…");
+  });
   const text = await response.text();
   if (!response.ok) throw new Error(text);
   return text;
@@ -67,7 +71,12 @@ async function repeat(show, pause, fail) {
   setTimeout(() => repeat(show, pause, fail), pause);
 }
 
-repeat(showList, 1000, (message) => status.replaceChildren(message));
+// After a failure nothing old stays on the page, where it would look live.
+repeat(showList, 1000, (message) => {
+  status.textContent = message;
+  table.replaceChildren();
+  shown = "";
+});
 repeat(showRoom, 100, (message) => {
   about.textContent = message;
   canvas.width = 0;

@@ -63,11 +63,15 @@ export async function showStatus(connecting, { lobby = false } = {}) {
     update();
   }
 
+  /** @param {string} reason */
+  function loseSeat(reason) {
+    setSeatless(reason === "left" ? "" : explain(reason));
+  }
+
   /** @param {Room} room */
   function follow(room) {
-    notify("");
     setSeatless("");
-    room.on("left", (reason) => setSeatless(reason === "left" ? "" : explain(reason)));
+    room.on("left", loseSeat);
   }
 
   showUncaught((error) => {
@@ -85,6 +89,8 @@ export async function showStatus(connecting, { lobby = false } = {}) {
   client.on("draining", update);
   client.on("room", follow);
   if (client.room) follow(client.room);
+  // A reloaded page may find its seat gone. It is free to enter a room, so that is only news.
+  else if (client.leftReason) notify(explain(client.leftReason));
   update();
   return client;
 }
