@@ -38,7 +38,7 @@ test("an invitation leads to its room, from another room or pasted, and a dead o
   await bo.goto(link);
   await bo.waitForSelector("#room");
   await screenshot(bo, "zp2-invited-elsewhere");
-  await bo.click("#accept:text('Leave this room and join')");
+  await bo.click("#accept:text('Leave and join')");
   await ada.waitForSelector("#members li:has-text('Bo')");
 
   await bo.click("#leave");

@@ -24,7 +24,7 @@ export function offerInvite(client, { join, watch }) {
   if (!invited || invited.toUpperCase() === client.room?.id.toUpperCase()) return forgetInvite();
 
   function word() {
-    byId("accept").textContent = client.room ? "Leave this room and join" : "Join";
+    byId("accept").textContent = client.room ? "Leave and join" : "Join";
     byId("decline").textContent = client.room ? "Stay" : "No thanks";
   }
 

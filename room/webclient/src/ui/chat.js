@@ -22,7 +22,7 @@ const STYLE = `
   .gridtick-chat form { display: flex; gap: 6px; margin: 0; }
   .gridtick-chat :is(input, button) {
     width: auto; min-height: 40px; margin: 0; padding: 0 12px; box-sizing: border-box; border: 1px solid #3d465a;
-    border-radius: 8px; background: #10141ccc; color: #e8ecf4; font: 16px system-ui, sans-serif; pointer-events: auto;
+    border-radius: 8px; background: #10141cf2; color: #e8ecf4; font: 16px system-ui, sans-serif; pointer-events: auto;
   }
   .gridtick-chat input { flex: 1; width: 0; }
 
