@@ -129,7 +129,7 @@ func (c *Client) roam() {
 		case <-wake:
 		case <-idle.C:
 			c.notify(Event{Type: Idle})
-		case <-c.manager.stopping:
+		case <-c.manager.ctx.Done():
 			c.end(Shutdown)
 			return
 		}

@@ -20,4 +20,5 @@
 //     [Manager.Drain], [Manager.Shutdown], [Room.Hold].
 //   - Write another lobby protocol: [Codec], [Client], [Manager.Serve],
 //     [Manager.Reserve].
+//   - Share rooms between nodes by other means than package cluster: [Directory].
 package room

@@ -6,15 +6,13 @@ import "sync"
 // called, even if the room closes first. It is for work that must finish
 // before the process exits, such as saving a file. Call Hold on the room's
 // goroutine, and release from any; calls after the first do nothing.
-func (r *Room) Hold() (release func()) {
-	m := r.manager
+func (r *Room) Hold() (release func()) { return r.manager.Hold() }
+
+// Hold is [Room.Hold] for work that belongs to no room of this node. It is safe
+// from any goroutine. It counts as one more live room until release is called.
+func (m *Manager) Hold() (release func()) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.hold()
-}
-
-// hold counts as one more live room until release is called. The caller has the lock.
-func (m *Manager) hold() (release func()) {
 	m.roomsLive++
 	return sync.OnceFunc(func() { m.release(&m.roomsLive) })
 }

@@ -2,6 +2,7 @@ package room
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"fmt"
 	"log/slog"
@@ -31,8 +32,9 @@ type Options struct {
 type Manager struct {
 	options  Options
 	kinds    []Kind
-	epoch    time.Time     // all rooms tick on a grid that starts here
-	stopping chan struct{} // closed by Shutdown
+	epoch    time.Time       // all rooms tick on a grid that starts here
+	ctx      context.Context // ends at Shutdown
+	stop     context.CancelFunc
 	counters counters
 	warnings *rate.Limiter // clients must not be able to flood the log
 
@@ -43,7 +45,7 @@ type Manager struct {
 	roomsLive   int // includes rooms that are closing, and relays to other nodes
 	connections int
 	draining    bool
-	router      any           // set by package cluster
+	directory   Directory
 	ended       chan struct{} // closed and replaced when a room or connection ends
 }
 
@@ -52,12 +54,13 @@ type Manager struct {
 func NewManager(opts *Options, kinds ...Kind) *Manager {
 	m := &Manager{
 		epoch:    time.Now(),
-		stopping: make(chan struct{}),
 		warnings: rate.NewLimiter(1, 10),
 		rooms:    map[string]*Room{},
 		claims:   map[string]*claim{},
 		ended:    make(chan struct{}),
 	}
+	m.ctx, m.stop = context.WithCancel(context.Background())
+	m.directory = oneNode{m}
 	if opts != nil {
 		m.options = *opts
 	}
@@ -102,7 +105,9 @@ func (m *Manager) Room(id string) *Room {
 	return m.find(id)
 }
 
-func (m *Manager) find(id string) *Room { return m.rooms[strings.ToUpper(strings.TrimSpace(id))] }
+func (m *Manager) find(id string) *Room { return m.rooms[properRoomID(id)] }
+
+func properRoomID(id string) string { return strings.ToUpper(strings.TrimSpace(id)) }
 
 // resolve calls the game's Choices, so it runs outside the lock.
 func (m *Manager) resolve(req Request) (*Kind, map[string]string, error) {
@@ -138,11 +143,13 @@ func (m *Manager) open(kind *Kind, properties map[string]string, private bool, g
 	return r, nil
 }
 
+const roomIDLength = 8
+
 // newRoomID is random because the id is all that guards a private room. Its
 // alphabet leaves out the characters that people confuse.
 func newRoomID() string {
 	const alphabet = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"
-	var id [8]byte
+	var id [roomIDLength]byte
 	rand.Read(id[:])
 	for i, b := range id {
 		id[i] = alphabet[int(b)%len(alphabet)]

@@ -27,6 +27,12 @@ const (
 	Busy          Reason = "busy"
 )
 
+// Reasons that only a [Directory] of many nodes gives.
+const (
+	NodeLost    Reason = "node_lost"           // the room's node has died or cannot be reached
+	Unavailable Reason = "cluster_unavailable" // the other nodes cannot be asked just now
+)
+
 // Reasons for which a player leaves, or a game or room ends, beside those of
 // package transport.
 const (

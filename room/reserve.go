@@ -114,26 +114,6 @@ func (m *Manager) Reserve(req Request) (token string, err error) {
 	return m.issueTicket(s, req), nil
 }
 
-func (m *Manager) bestMatch(kind *Kind, req Request) *Room {
-	var best *Room
-	for _, r := range m.rooms {
-		l := &r.listing
-		if r.kind != kind || l.Private || l.banned[req.Identity.ID] || !l.matches(req.Properties) {
-			continue
-		}
-		if s := l.byIdentity[req.Identity.ID]; s != nil && !s.spectator {
-			return r
-		} else if s != nil || r.refusal(false) != nil {
-			continue
-		}
-		if best == nil || l.Players > best.listing.Players ||
-			l.Players == best.listing.Players && r.serial < best.serial {
-			best = r
-		}
-	}
-	return best
-}
-
 // refusal says why a newcomer would not get in.
 func (r *Room) refusal(spectator bool) error {
 	l := &r.listing

@@ -28,17 +28,16 @@ func (m *Manager) Draining() bool {
 func (m *Manager) Shutdown(ctx context.Context) error {
 	m.mu.Lock()
 	m.draining = true
-	select {
-	case <-m.stopping:
-	default:
-		close(m.stopping)
-	}
+	m.stop()
 	for _, r := range m.rooms {
 		r.enqueue(func() { r.Close(Shutdown) })
 	}
 	m.mu.Unlock()
 	return m.await(ctx, func() bool { return m.roomsLive == 0 && m.connections == 0 })
 }
+
+// Context returns a context that ends when [Manager.Shutdown] is called.
+func (m *Manager) Context() context.Context { return m.ctx }
 
 // await waits until done, which it calls under m.mu.
 func (m *Manager) await(ctx context.Context, done func() bool) error {

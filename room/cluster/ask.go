@@ -27,10 +27,8 @@ type answer struct {
 	Detail  string      `json:",omitempty"`
 	Token   string      `json:",omitempty"`
 
-	Load    int    `json:",omitempty"`
-	Room    string `json:",omitempty"` // the one asked for, or the best for a quick match
-	Players int    `json:",omitempty"`
-	Seated  bool   `json:",omitempty"` // the identity has a seat in Room
+	Load       int `json:",omitempty"`
+	room.Offer     // the room asked for, or the best for a quick match
 }
 
 // offer is an answer and who gave it.
@@ -100,14 +98,14 @@ func (n *Node) answer(q question) (a answer) {
 		if n.rooms.Room(req.Room) == nil {
 			return refuse(room.NotFound)
 		}
-		return answer{Room: req.Room}
+		return answer{Offer: room.Offer{Room: req.Room}}
 	case req.QuickMatch:
-		best, seated, err := n.inside.Peek(req)
+		best, err := n.rooms.Offer(req)
 		if err != nil {
 			return refuse(err)
 		}
-		if best.ID != "" { // no room need be made, so the load does not matter
-			return answer{Room: best.ID, Players: best.Players, Seated: seated}
+		if best.Room != "" { // no room need be made, so the load does not matter
+			return answer{Offer: best}
 		}
 	}
 	stats := n.rooms.Stats()
@@ -139,10 +137,8 @@ func (n *Node) ask(ctx context.Context, p peer, q question) answer {
 // survey asks every node what it could offer. This node's offer comes first.
 // The directory is a moment behind; the nodes themselves are not.
 func (n *Node) survey(ctx context.Context, req room.Request) (offers []offer, complete bool) {
-	q := question{Request: room.Request{
-		Room: req.Room, QuickMatch: req.QuickMatch, Kind: req.Kind, Properties: req.Properties,
-		Identity: room.Identity{ID: req.Identity.ID},
-	}}
+	req.Identity = room.Identity{ID: req.Identity.ID} // the claims go to the room's node alone
+	q := question{Request: req}
 	offers = []offer{{n.answer(q), n.view.self}}
 	if n.online() == nil {
 		return offers, false

@@ -17,14 +17,14 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/gridtick/gridtick/room"
-	"github.com/gridtick/gridtick/room/internal/routing"
+	"github.com/gridtick/gridtick/room/cluster/relay"
 )
 
 const (
 	// NodeLost is the reason when a room's node has died or cannot be reached.
-	NodeLost room.Reason = routing.NodeLost
+	NodeLost room.Reason = room.NodeLost
 	// Unavailable refuses a request that needs another node while NATS is down.
-	Unavailable room.Reason = routing.Unavailable
+	Unavailable room.Reason = room.Unavailable
 )
 
 // Options configures a [Node]. Only PublicURL is required.
@@ -67,7 +67,6 @@ type Node struct {
 	id      string
 	options Options
 	rooms   *room.Manager
-	inside  routing.Manager
 	logger  *slog.Logger
 
 	nats      *nats.Conn
@@ -93,7 +92,7 @@ type Node struct {
 func Join(ctx context.Context, natsURL string, rooms *room.Manager, opts *Options) (*Node, error) {
 	n := &Node{
 		id: rand.Text(), options: *cmp.Or(opts, &Options{}),
-		rooms: rooms, inside: routing.Inside(rooms), logger: rooms.Logger(),
+		rooms: rooms, logger: rooms.Logger(),
 		written: map[string]written{}, turns: map[string]chan struct{}{},
 	}
 	if err := n.options.complete(); err != nil {
@@ -104,9 +103,9 @@ func Join(ctx context.Context, natsURL string, rooms *room.Manager, opts *Option
 	}
 	n.view = newView(n.id, n.options.PublicURL, n.options.pace)
 	n.ctx, n.cancel = context.WithCancel(context.Background())
-	if !n.inside.SwapRouter(nil, router{n}) {
+	if err := rooms.SetDirectory(router{n, relay.Relayer{Rooms: rooms}}); err != nil {
 		n.cancel()
-		return nil, errors.New("cluster: the manager is in a cluster already")
+		return nil, fmt.Errorf("cluster: %w", err)
 	}
 	if err := n.start(ctx, natsURL); err != nil {
 		n.Close()
@@ -161,7 +160,7 @@ func (n *Node) start(ctx context.Context, natsURL string) (err error) {
 // disconnects from NATS. It closes no room: call it after room.Manager.Shutdown.
 func (n *Node) Close() {
 	n.closed.Do(func() {
-		n.inside.SwapRouter(router{n}, nil)
+		_ = n.rooms.SetDirectory(nil) // nil cannot fail
 		n.cancel()
 		n.workers.Wait()
 		if n.nats != nil {

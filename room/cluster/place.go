@@ -19,11 +19,6 @@ const firstLockWait, maxLockWait = 2 * time.Millisecond, 200 * time.Millisecond
 
 // place serves a request that names no room.
 func (n *Node) place(ctx context.Context, req room.Request) offer {
-	req.Kind = cmp.Or(req.Kind, n.rooms.Kinds()[0].Name)
-	// A request that this node finds malformed is not worth the others' time.
-	if _, _, err := n.inside.Peek(room.Request{Kind: req.Kind, Properties: req.Properties}); err != nil {
-		return offer{answer: refuse(err)}
-	}
 	// Taking turns lets each request see the load and the rooms that the last one made.
 	select {
 	case n.turns[req.Kind] <- struct{}{}:
@@ -46,7 +41,7 @@ func (n *Node) quickMatch(ctx context.Context, req room.Request) offer {
 	var unlock func()
 	for wait := firstLockWait; ctx.Err() == nil; {
 		offers, _ := n.survey(ctx, req)
-		if best := slices.MaxFunc(offers, compareMatches); best.Room != "" {
+		if best := slices.MaxFunc(offers, func(a, b offer) int { return a.Compare(b.Offer) }); best.Room != "" {
 			seat := req
 			seat.Room = best.Room
 			if o := n.reserve(ctx, best.from, seat); o.Refusal == "" {
@@ -64,20 +59,6 @@ func (n *Node) quickMatch(ctx context.Context, req room.Request) offer {
 		wait = min(2*wait, maxLockWait)
 	}
 	return busy
-}
-
-// compareMatches prefers, as one manager does, the seat that the identity has, and then the fullest room.
-func compareMatches(a, b offer) int {
-	rank := func(o offer) int {
-		switch {
-		case o.Seated:
-			return 2
-		case o.Room != "":
-			return 1
-		}
-		return 0
-	}
-	return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Players, b.Players))
 }
 
 // create tries the nodes from the least loaded on, since one may be draining or

@@ -56,7 +56,7 @@ func TestPlayersAndTicksCauseNoDirectoryTraffic(t *testing.T) {
 		players[i].join(id)
 	}
 	until(t, "the directory has settled", func() bool {
-		listed := router{a.Node}.Rooms()
+		listed := a.rooms.Directory().RemoteRooms()
 		return len(listed) == 1 && listed[0].Players == len(players)
 	})
 
@@ -139,7 +139,7 @@ func BenchmarkDirectory(b *testing.B) {
 			return func() bool {
 				listed := 0
 				for _, n := range nodes {
-					listed += len(router{n.Node}.Rooms())
+					listed += len(n.rooms.Directory().RemoteRooms())
 				}
 				return listed == 2*want
 			}
@@ -175,7 +175,7 @@ func BenchmarkDirectory(b *testing.B) {
 		const matches = 300
 		timed("ms/quick-match", matches*time.Millisecond, func() {
 			for i := range matches {
-				_, _, err := router{nodes[i%3].Node}.Reserve(room.Request{QuickMatch: true})
+				_, _, err := nodes[i%3].rooms.Directory().Reserve(b.Context(), room.Request{QuickMatch: true})
 				must(b, err)
 			}
 		})
@@ -189,7 +189,7 @@ func BenchmarkDirectory(b *testing.B) {
 
 		timed("ms-to-unlist-dead-node", time.Millisecond, func() {
 			nodes[2].nats.Close()
-			until(b, "its rooms are unlisted", func() bool { return len(router{nodes[0].Node}.Rooms()) <= total/3 })
+			until(b, "its rooms are unlisted", func() bool { return len(nodes[0].rooms.Directory().RemoteRooms()) <= total/3 })
 		})
 	}
 	b.ReportMetric(0, "ns/op")

@@ -2,19 +2,23 @@ package cluster
 
 import (
 	"context"
-	"strings"
 
 	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/room/cluster/relay"
 )
 
-// maxRoomID keeps a client's text of any length from being sent to every node.
-const maxRoomID = 32
+// router is a node as its lobby sees it: a room.Directory and a lobby.Relayer.
+type router struct {
+	*Node
+	relay.Relayer
+}
 
-// router is a node as the lobby sees it: a routing.Router.
-type router struct{ *Node }
-
-func (r router) Reserve(req room.Request) (url, token string, err error) {
-	ctx, cancel := r.requestContext()
+func (r router) Reserve(ctx context.Context, req room.Request) (url, token string, err error) {
+	req, err = r.rooms.Check(req) // before any of the client's text crosses NATS
+	if err != nil {
+		return "", "", err
+	}
+	ctx, cancel := r.requestContext(ctx)
 	defer cancel()
 	var o offer
 	if req.Room != "" {
@@ -25,19 +29,32 @@ func (r router) Reserve(req room.Request) (url, token string, err error) {
 	return r.urlOf(o.from), o.Token, o.err()
 }
 
-func (r router) Locate(roomID string) (url string, err error) {
-	ctx, cancel := r.requestContext()
+func (r router) Locate(ctx context.Context, roomID string) (url string, err error) {
+	if roomID == "" {
+		return "", room.NotFound
+	}
+	req, err := r.rooms.Check(room.Request{Room: roomID})
+	if err != nil {
+		return "", err
+	}
+	ctx, cancel := r.requestContext(ctx)
 	defer cancel()
-	p, err := r.locate(ctx, roomID)
+	p, err := r.locate(ctx, req.Room)
 	return r.urlOf(p), err
 }
 
-func (r router) Lost(roomID string) bool {
-	_, dead, _ := r.view.owner(roomID)
-	return dead
+func (r router) Admit(token string) (room.Request, error) {
+	req, err := r.rooms.Reserved(token)
+	if err == nil {
+		return req, nil
+	}
+	if _, dead, _ := r.view.owner(room.OfToken(token)); dead { // this process has taken that node's address
+		return room.Request{}, NodeLost
+	}
+	return room.Request{}, err
 }
 
-func (r router) Rooms() []room.Info {
+func (r router) RemoteRooms() []room.Info {
 	if r.online() == nil {
 		return nil // they could not be joined
 	}
@@ -51,26 +68,19 @@ func (n *Node) urlOf(p peer) string {
 	return p.url
 }
 
-// requestContext also ends at a shutdown, which waits for the asking connection.
-func (n *Node) requestContext() (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithTimeout(n.ctx, n.options.pace.request)
-	go func() {
-		select {
-		case <-n.inside.Stopping():
-			cancel()
-		case <-ctx.Done():
-		}
-	}()
-	return ctx, cancel
+// requestContext limits a request's time, and also ends it when the node closes.
+func (n *Node) requestContext(parent context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithTimeout(parent, n.options.pace.request)
+	stop := context.AfterFunc(n.ctx, cancel)
+	return ctx, func() {
+		stop()
+		cancel()
+	}
 }
 
 // locate needs no NATS for a room that the directory has shown, so players can
 // resume during an outage.
 func (n *Node) locate(ctx context.Context, roomID string) (peer, error) {
-	roomID = strings.ToUpper(strings.TrimSpace(roomID))
-	if roomID == "" || len(roomID) > maxRoomID {
-		return peer{}, room.NotFound
-	}
 	if n.rooms.Room(roomID) != nil {
 		return n.view.self, nil
 	}

@@ -13,19 +13,18 @@ import (
 func (k *codec) Notify(c *room.Client, e room.Event) {
 	switch {
 	case e.Type == room.Idle:
-		if !k.relay.active() && !k.handingBack {
+		if k.relayed == nil && k.sentFor == "" {
 			k.sendList(c, sharedListAge)
 		}
 	case e.Type == room.Refused:
 		k.answer(c, e.Reason)
-		k.handBack(c)
 	case k.sdk:
 		k.notifySDK(c, e)
 	default:
 		k.notifyPlain(c, e)
 	}
-	if k.pass != "" {
-		k.checkPass(c, e)
+	if k.sentFor != "" {
+		k.watchRedirected(c, e)
 	}
 }
 
@@ -33,10 +32,6 @@ func (k *codec) Notify(c *room.Client, e room.Event) {
 // spectators from it.
 func (k *codec) notifyPlain(c *room.Client, e room.Event) {
 	switch e.Type {
-	case room.Connected:
-		if k.ticket != "" {
-			_ = k.claim(c, k.ticket) // a new connection has no seat, so this cannot fail
-		}
 	case room.Entered:
 		k.sendState(c)
 		k.answer(c, nil)
@@ -51,7 +46,6 @@ func (k *codec) notifyPlain(c *room.Client, e room.Event) {
 			k.send(c, "error", putOut(e.Reason))
 		}
 		k.sendList(c, k.listAgeAfter(e.Reason))
-		k.handBack(c)
 	default:
 	}
 }

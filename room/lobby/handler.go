@@ -2,13 +2,15 @@ package lobby
 
 import (
 	"context"
+	"errors"
 	"net/http"
+	"net/netip"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/internal/lobbymsg"
-	"github.com/gridtick/gridtick/room/internal/routing"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -18,8 +20,6 @@ const Protocol = lobbymsg.Protocol
 // Unauthorized is the reason with which a connection is refused when
 // Options.Auth returns an error.
 const Unauthorized room.Reason = "unauthorized"
-
-const forwardedFor = "X-Forwarded-For"
 
 // Options configures a [Lobby]. A nil or zero value means the defaults.
 type Options struct {
@@ -51,10 +51,11 @@ type Lobby struct {
 
 // verdict carries the outcome of Options.Auth across the upgrade.
 type verdict struct {
-	identity room.Identity
-	refusal  room.Reason
-	bySeat   bool // a seat's token stood in for Options.Auth
-	seat     string
+	identity  room.Identity
+	refusal   room.Reason
+	bySeat    bool // a seat token stood in for Options.Auth
+	seatToken string
+	relay     bool // the seat is a plain client's, so its token was given to another node
 }
 
 type verdictKey struct{}
@@ -115,11 +116,13 @@ func refusePage(w http.ResponseWriter, _ *http.Request) {
 }
 
 func (l *Lobby) admit(r *http.Request) verdict {
-	if seat := offered(r, lobbymsg.SeatPrefix); seat != "" {
-		if router := routing.RouterOf(l.rooms); router != nil {
-			v := l.admitBySeat(router, seat)
-			v.bySeat = true
-			return v
+	if token := offered(r, lobbymsg.SeatPrefix); token != "" {
+		req, err := l.rooms.Directory().Admit(token)
+		if err == nil {
+			return verdict{bySeat: true, identity: req.Identity, seatToken: token, relay: !req.Resumable}
+		}
+		if !errors.Is(err, errors.ErrUnsupported) {
+			return verdict{bySeat: true, refusal: transport.ReasonOf(err)}
 		}
 	}
 	if l.options.Auth == nil {
@@ -134,33 +137,42 @@ func (l *Lobby) admit(r *http.Request) verdict {
 
 func (l *Lobby) accept(conn transport.Conn, r *http.Request) {
 	v, judged := r.Context().Value(verdictKey{}).(verdict)
+	relayer, relays := l.rooms.Directory().(Relayer)
+	sdk := conn.Protocol() == Protocol
 	switch {
 	case !judged:
 		conn.Close(Unauthorized)
 	case v.refusal != "":
 		conn.Close(v.refusal)
-	case v.bySeat && conn.Protocol() != Protocol: // a relay, whose own node has applied Wrap
-		l.rooms.Serve(conn, &codec{lobby: l, identity: v.identity, ticket: v.seat})
-	default:
-		l.serve(conn, v, slices.Concat(r.Header.Values(forwardedFor), []string{r.RemoteAddr}))
+	case !v.bySeat || sdk && !v.relay:
+		l.serve(conn, v, transport.ClientAddress(r, l.options.Transport.TrustedProxies))
+	case v.relay && relays && !sdk: // the client's own node has applied Wrap
+		l.rooms.Serve(conn, relayer.RelayTo(&codec{lobby: l, conn: conn}, v.seatToken))
+	default: // the token is for the other dialect
+		conn.Close(room.BadToken)
 	}
 }
 
 // Serve takes over a connection that did not come through ServeHTTP, such as
 // one end of a transport.Pipe. It returns at once.
 func (l *Lobby) Serve(conn transport.Conn, identity room.Identity) {
-	l.serve(conn, verdict{identity: identity}, nil)
+	l.serve(conn, verdict{identity: identity}, netip.Prefix{})
 }
 
-// serve takes the addresses that the connection came through, for a relay to pass on.
-func (l *Lobby) serve(conn transport.Conn, v verdict, hops []string) {
+func (l *Lobby) serve(conn transport.Conn, v verdict, address netip.Prefix) {
 	if l.options.Wrap != nil {
 		conn = l.options.Wrap(conn)
 	}
-	k := &codec{lobby: l, identity: v.identity, pass: v.seat, sdk: conn.Protocol() == Protocol, router: routing.RouterOf(l.rooms)}
-	if k.router != nil && !k.sdk {
-		k.relay = newRelay(l, conn, hops)
-		conn = k.relay
+	k := &codec{
+		lobby:     l,
+		conn:      conn,
+		identity:  v.identity,
+		sdk:       conn.Protocol() == Protocol,
+		sentFor:   v.seatToken,
+		connected: time.Now(),
+	}
+	if relayer, relays := l.rooms.Directory().(Relayer); relays && !k.sdk {
+		conn, k.openRelay = relayer.RelayFrom(conn, address.Addr(), k.relayEnded)
 	}
 	l.rooms.Serve(conn, k)
 }

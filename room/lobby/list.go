@@ -9,7 +9,6 @@ import (
 
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/internal/lobbymsg"
-	"github.com/gridtick/gridtick/room/internal/routing"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -71,9 +70,10 @@ func (l *Lobby) list(sdk bool, maxAge time.Duration) []byte {
 	}
 	if latest.message == nil || latest.number <= before && time.Since(latest.made) >= maxAge {
 		number := l.lists.begun.Add(1)
+		directory := l.rooms.Directory()
 		var remote []room.Info
-		if router := routing.RouterOf(l.rooms); router != nil {
-			remote = router.Rooms()
+		if _, relays := directory.(Relayer); sdk || relays {
+			remote = directory.RemoteRooms()
 		}
 		*latest = encodedList{number, time.Now(), mustEncode("room_list", listRooms(l.rooms.Rooms(), remote, sdk))}
 	}

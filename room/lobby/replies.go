@@ -6,7 +6,6 @@ import (
 
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/internal/lobbymsg"
-	"github.com/gridtick/gridtick/room/internal/routing"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -25,9 +24,8 @@ var explanations = map[room.Reason]string{
 	room.Draining:      "the server is shutting down",
 	room.Kicked:        "the host removed you from the room",
 	room.GameFailed:    "the game could not be started",
-
-	routing.NodeLost:    "the room's server is gone or cannot be reached",
-	routing.Unavailable: "the other servers cannot be reached just now",
+	room.NodeLost:      "the room's server is gone or cannot be reached",
+	room.Unavailable:   "the other servers cannot be reached just now",
 }
 
 // explain turns an error into a code for a program and a message for a person.

@@ -3,19 +3,20 @@ package lobby
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	json "github.com/goccy/go-json"
 	"golang.org/x/time/rate"
 
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/internal/lobbymsg"
-	"github.com/gridtick/gridtick/room/internal/routing"
 	"github.com/gridtick/gridtick/transport"
 )
 
 // codec is one connection's side of the lobby protocol.
 type codec struct {
 	lobby    *Lobby
+	conn     transport.Conn
 	identity room.Identity
 	sdk      bool
 	request  uint64 // the id of the request being answered, or 0
@@ -23,21 +24,16 @@ type codec struct {
 	lists    listAllowance
 	changes  *rate.Limiter
 
-	// In a cluster:
-	router      routing.Router
-	tickets     *rate.Limiter
-	relay       *relay // a plain client's connection
-	ticket      string // set if the connection is another node's relay
-	handingBack bool   // that relay's client is out of its room
-	pass        string // the token that let an SDK client in, until it has taken that seat
+	// With many nodes:
+	untakenSeats *rate.Limiter
+	openRelay    func(url, token string) error // nil unless the client is plain and can be relayed
+	relayed      *room.Client                  // the client, while it is relayed to another node
+	sentFor      string                        // the seat token that let a redirected client in, until it has that seat
+	connected    time.Time
 }
 
 // Receive implements room.Codec.
 func (k *codec) Receive(c *room.Client, m transport.Message) {
-	if k.handingBack {
-		k.echo(c, m)
-		return
-	}
 	if k.sdk && !m.Text {
 		if err := c.Deliver(m); err != nil {
 			k.answer(c, err)
@@ -60,6 +56,9 @@ func (k *codec) dispatch(c *room.Client, m transport.Message) error {
 	}
 	if k.sdk && len(e.ID) > 0 && json.Unmarshal(e.ID, &k.request) != nil {
 		return fmt.Errorf(`%w: "id" is a whole number`, room.BadMessage)
+	}
+	if !k.mayAsk(e.Type) {
+		return expel(c)
 	}
 	handle := plainRequests[e.Type]
 	if k.sdk && sdkRequests[e.Type] != nil {
@@ -171,35 +170,4 @@ func (k *codec) ready(c *room.Client, d lobbymsg.Ready) error {
 		return c.SetReady(*d.Ready)
 	}
 	return c.SetReady(c.Player() == nil || !c.Player().Ready())
-}
-
-func (k *codec) join(c *room.Client, d lobbymsg.Enter) error {
-	if d.RoomID == "" && c.Player() == nil {
-		return room.NotFound // an empty id would ask for a new room
-	}
-	return k.enter(c, room.Request{Room: d.RoomID, Name: d.PlayerName, Spectator: d.Spectator})
-}
-
-func (k *codec) enter(c *room.Client, req room.Request) error {
-	if c.Player() != nil {
-		return room.AlreadyInRoom
-	}
-	if k.pass != "" {
-		return expel(c)
-	}
-	req.Identity, req.Resumable = k.identity, k.sdk
-	if k.router != nil {
-		return k.route(c, req)
-	}
-	token, err := k.lobby.rooms.Reserve(req)
-	if err != nil {
-		return err
-	}
-	return k.claim(c, token)
-}
-
-func (k *codec) claim(c *room.Client, token string) error {
-	err := c.Enter(token)
-	k.entering = err == nil
-	return err
 }

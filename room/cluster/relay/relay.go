@@ -1,41 +1,50 @@
-package lobby
+package relay
 
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"fmt"
 	"net/http"
+	"net/netip"
 	"time"
 
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/internal/lobbymsg"
-	"github.com/gridtick/gridtick/room/internal/routing"
 	"github.com/gridtick/gridtick/transport"
 )
 
-// relayLimits notice a node that vanished without closing its sockets. The
-// handshake ends within the time that lobby.Server gives a shutdown.
-var relayLimits = transport.Limits{IdleTimeout: 8 * time.Second, HandshakeTimeout: 4 * time.Second}
+// ownerLimits notice a node that vanished without closing its sockets.
+var ownerLimits = transport.Limits{IdleTimeout: 8 * time.Second, HandshakeTimeout: 4 * time.Second}
 
-// relayBatch is how much is passed down between looks at the client's backlog.
+// batch is how much is passed down between looks at the client's backlog.
 // Megabytes may wait in the kernel after a stall, more than the client may queue.
-const relayBatch = 8 << 10
+const batch = 8 << 10
 
-// relay is a plain client's connection in a cluster. While the client's room is
-// on another node, polling it passes messages both ways and yields none.
-//
-// When the client is out of that room, requests may be on their way to the
-// owner, and none may be lost. So the owner sends a mark and echoes whatever
-// comes after; this side answers with the mark, at which the owner closes; and
-// the echoes are then received here, before anything newer.
+// Relayer implements lobby.Relayer.
+type Relayer struct {
+	// Rooms is this node's manager. Its Drain waits for the clients that are relayed.
+	Rooms *room.Manager
+}
+
+// RelayFrom implements lobby.Relayer.
+func (re Relayer) RelayFrom(conn transport.Conn, client netip.Addr, ended func(lost room.Reason)) (
+	wrapped transport.Conn, open func(url, token string) error,
+) {
+	r := &relay{Conn: conn, rooms: re.Rooms, client: client, ended: ended}
+	r.forward = func(m transport.Message) bool { return r.receive(m) && r.owner == nil }
+	return r, r.open
+}
+
+// relay is a plain client's connection to its own node. While the client's room
+// is on another node, polling it passes messages both ways and yields none.
 type relay struct {
 	transport.Conn
-	lobby  *Lobby
-	header http.Header
+	rooms  *room.Manager
+	client netip.Addr
+	ended  func(lost room.Reason)
 
 	owner   transport.Conn // nil unless relaying
-	done    func()
+	release func()         // lets a drain end
 	mark    []byte
 	leaving bool // the mark has come
 	passed  int  // bytes sent down in this Poll
@@ -44,45 +53,44 @@ type relay struct {
 	receive func(transport.Message) bool
 }
 
-func newRelay(l *Lobby, conn transport.Conn, hops []string) *relay {
-	r := &relay{Conn: conn, lobby: l, header: http.Header{forwardedFor: hops}}
-	r.forward = func(m transport.Message) bool { return r.receive(m) && r.owner == nil }
-	return r
-}
+// markOf holds the seat token, so that no game's or client's message equals it.
+func markOf(token string) []byte { return []byte("out " + token) }
 
-// markOf holds the ticket, so that no game's or client's message equals it.
-func markOf(ticket string) []byte { return []byte("out " + ticket) }
-
-func (r *relay) active() bool { return r != nil && r.owner != nil }
-
-func (r *relay) open(url, ticket string) error {
-	done, err := routing.Inside(r.lobby.rooms).DelayDrain()
-	if err != nil {
-		return err
+func (r *relay) open(url, token string) error {
+	release := r.rooms.Hold()
+	if r.rooms.Draining() { // asked after Hold, so that no drain ends in between
+		release()
+		return room.Draining
 	}
-	owner, err := transport.Dial(context.Background(), url, &transport.DialOptions{
-		Limits: relayLimits, Protocols: []string{lobbymsg.SeatPrefix + ticket}, Header: r.header,
-	})
+	options := &transport.DialOptions{Limits: ownerLimits, Protocols: []string{lobbymsg.SeatPrefix + token}}
+	if r.client.IsValid() {
+		// Only the address that this node believes: the client's own header may be made up.
+		options.Header = http.Header{"X-Forwarded-For": {r.client.String()}}
+	}
+	owner, err := transport.Dial(r.rooms.Context(), url, options)
 	if err != nil {
-		done()
-		r.lobby.rooms.Logger().Warn("cannot relay to a node", "url", url, "error", err)
+		release()
+		r.rooms.Logger().Warn("cannot relay to a node", "url", url, "error", err)
 		switch why := transport.ReasonOf(err); why {
 		case room.BadToken:
 			return room.NotFound // the room closed meanwhile
 		case transport.TooManyConnections:
 			return fmt.Errorf("%w: the room's server is full", why)
 		default:
-			return routing.NodeLost
+			return room.NodeLost
 		}
 	}
-	r.owner, r.done, r.mark, r.leaving = owner, done, markOf(ticket), false
+	r.owner = owner
+	r.release = release
+	r.mark = markOf(token)
+	r.leaving = false
 	return nil
 }
 
 func (r *relay) hangUp(why transport.Reason) {
 	r.owner.Close(why)
 	r.owner = nil
-	r.done()
+	r.release()
 }
 
 // Poll implements transport.Conn.
@@ -96,7 +104,10 @@ func (r *relay) Poll(receive func(transport.Message) bool) error {
 		r.echoes = r.echoes[1:]
 		if r.owner != nil { // an earlier echo has led to a new room
 			r.up(m)
-		} else if !receive(m) {
+			continue
+		}
+		more := receive(m)
+		if !more {
 			return nil
 		}
 	}
@@ -139,7 +150,7 @@ func (r *relay) down(m transport.Message) bool {
 		_ = r.Send(m)
 		r.passed += len(m.Data)
 	}
-	return r.passed < relayBatch
+	return r.passed < batch
 }
 
 // end handles the end of the connection to the owner.
@@ -147,12 +158,11 @@ func (r *relay) end(why transport.Reason) {
 	r.hangUp(why)
 	switch {
 	case r.leaving:
-	case why == transport.Lost || why == transport.Timeout || why == room.Shutdown:
-		if why != room.Shutdown {
-			why = routing.NodeLost
-		}
-		_ = r.Send(transport.Message{Text: true, Data: mustEncode("error", putOut(why))})
-		_ = r.Send(transport.Message{Text: true, Data: r.lobby.list(false, sharedListAge)})
+		r.ended("")
+	case why == transport.Lost || why == transport.Timeout:
+		r.ended(room.NodeLost)
+	case why == room.Shutdown:
+		r.ended(why)
 	default:
 		r.Conn.Close(why) // the owner's verdict on the client
 	}
@@ -186,20 +196,4 @@ func (r *relay) Close(why transport.Reason) {
 		r.hangUp(cmp.Or(why, transport.Closed))
 	}
 	r.Conn.Close(why)
-}
-
-// handBack is the owner's side of the end of a relay.
-func (k *codec) handBack(c *room.Client) {
-	if k.ticket != "" {
-		k.handingBack = true
-		c.Send(transport.Message{Data: markOf(k.ticket)})
-	}
-}
-
-func (k *codec) echo(c *room.Client, m transport.Message) {
-	if bytes.Equal(m.Data, markOf(k.ticket)) {
-		c.Close(room.Left)
-	} else {
-		c.Send(m)
-	}
 }

@@ -1,0 +1,43 @@
+package lobby
+
+import (
+	"time"
+
+	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/transport"
+)
+
+// A redirected client shows a seat token in place of passing the auth hook and
+// the origin check. Until it has taken that seat it may do nothing else, or one
+// token would make any number of authenticated connections.
+
+// sitWithin is how long a redirected client has to take its seat.
+const sitWithin = 10 * time.Second
+
+// mayAsk reports whether the connection may make a request of that type.
+func (k *codec) mayAsk(requestType string) bool {
+	return k.sentFor == "" || requestType == "resume" || requestType == "ping"
+}
+
+// watchRedirected frees the connection once it has its seat, and ends it once it cannot get it.
+func (k *codec) watchRedirected(c *room.Client, e room.Event) {
+	switch e.Type {
+	case room.Entered:
+		k.sentFor = ""
+	case room.Refused:
+		_ = expel(c)
+	case room.Idle:
+		_, err := k.lobby.rooms.Reserved(k.sentFor)
+		if err != nil {
+			_ = expel(c)
+		} else if time.Since(k.connected) >= sitWithin {
+			c.Close(transport.Timeout) // not final: the token is good, and a slow client may try again
+		}
+	default:
+	}
+}
+
+func expel(c *room.Client) error {
+	c.Close(room.BadToken)
+	return room.BadToken
+}

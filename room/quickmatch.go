@@ -1,0 +1,77 @@
+package room
+
+import "cmp"
+
+// Offer is a room that a quick match could enter. The zero value is no room.
+type Offer struct {
+	Room    string
+	Players int
+	// Seated is true if the request's identity has a seat in the room already.
+	Seated bool
+}
+
+// Compare is positive if o is the better offer, and negative if other is. The
+// player's own seat is best, then the fullest room, and no room is worst.
+func (o Offer) Compare(other Offer) int {
+	return cmp.Or(cmp.Compare(o.rank(), other.rank()), cmp.Compare(o.Players, other.Players))
+}
+
+func (o Offer) rank() int {
+	switch {
+	case o.Seated:
+		return 2
+	case o.Room != "":
+		return 1
+	}
+	return 0
+}
+
+// Offer returns the room of this node that a quick match would enter. It takes
+// no seat and makes no room.
+func (m *Manager) Offer(req Request) (Offer, error) {
+	kind, _, err := m.resolve(req)
+	if err != nil {
+		return Offer{}, err
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	best := m.bestMatch(kind, req)
+	if best == nil {
+		return Offer{}, nil
+	}
+	return best.offer(req), nil
+}
+
+// bestMatch returns the room with the best offer, and of equal ones the oldest.
+func (m *Manager) bestMatch(kind *Kind, req Request) *Room {
+	var best *Room
+	var bestOffer Offer
+	for _, r := range m.rooms {
+		if r.kind != kind {
+			continue
+		}
+		offer := r.offer(req)
+		if offer.Room == "" {
+			continue
+		}
+		order := offer.Compare(bestOffer)
+		if order > 0 || order == 0 && r.serial < best.serial {
+			best = r
+			bestOffer = offer
+		}
+	}
+	return best
+}
+
+// offer is zero if a quick match may not put the request in this room.
+func (r *Room) offer(req Request) Offer {
+	l := &r.listing
+	if l.Private || l.banned[req.Identity.ID] || !l.matches(req.Properties) {
+		return Offer{}
+	}
+	own := l.byIdentity[req.Identity.ID]
+	if own != nil && own.spectator || own == nil && r.refusal(false) != nil {
+		return Offer{}
+	}
+	return Offer{Room: r.id, Players: l.Players, Seated: own != nil}
+}
