@@ -1,7 +1,6 @@
 package client
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -17,6 +16,9 @@ import (
 type Options struct {
 	// Token is for the server's auth hook.
 	Token string
+	// BrowserKey names this device, in at most 64 bytes: a room keeps it out after
+	// a kick. Make a random one, and keep it between runs. Default: none.
+	BrowserKey string
 	// RetryFor is how long to keep reconnecting after a link is lost. Default
 	// 60 s, or the room's resume window if that is longer; negative for never.
 	RetryFor time.Duration
@@ -27,6 +29,13 @@ type Options struct {
 	// Game has the callbacks of the running game. Its Send is ignored, and its
 	// OnMap and OnCells run after [Client.World] has changed.
 	Game netcode.ClientOptions
+	// OnConnection is called when [Client.Connection] changes, with the reason
+	// unless the client is connected again.
+	OnConnection func(state State, why transport.Reason)
+	// OnDraining is called when the server begins to shut down.
+	OnDraining func()
+	// OnRoom is called when the client has entered a room.
+	OnRoom func(*Room)
 	// OnChat gets each chat message in the room, this client's own too. Those
 	// said while the link was down come when it has resumed.
 	OnChat func(from Member, text string)
@@ -50,25 +59,35 @@ type Client struct {
 	game    *netcode.Client
 	world   *gridmap.Map
 
-	link
-	err     error // why the client has closed
-	calls   map[uint64]*Call
-	lastID  uint64
-	room    *Room
-	kinds   []Kind
-	rooms   []Listing
-	wake    chan struct{}
-	signal  func()
-	receive func(transport.Message) bool
-	timer   *time.Timer
+	session
+	err    error // why the client has closed
+	calls  map[uint64]*Call
+	lastID uint64
 
-	lastChat, lastEnded uint64 // the numbers of the latest that the user has been told of
+	kinds    []Kind
+	rooms    []Listing
+	draining bool
+
+	room       *Room
+	leftReason transport.Reason
+	lastChat   uint64 // the number of the latest line that the user has been told of
+	lastEnded  uint64 // the same for games
+	lostBefore int    // events that were lost in earlier rooms
+
+	wake   chan struct{}
+	signal func()
+	timer  *time.Timer
 }
 
 // Dial connects to a lobby at a ws, wss, http or https URL. The context bounds
 // only this call. If the server refuses, the error wraps its transport.Reason.
 func Dial(ctx context.Context, url string, opts *Options) (*Client, error) {
-	c := &Client{started: time.Now(), calls: map[uint64]*Call{}, wake: make(chan struct{}, 1)}
+	c := &Client{
+		started: time.Now(),
+		session: session{state: Reconnecting, home: url},
+		calls:   map[uint64]*Call{},
+		wake:    make(chan struct{}, 1),
+	}
 	if opts != nil {
 		c.options = *opts
 	}
@@ -81,14 +100,13 @@ func Dial(ctx context.Context, url string, opts *Options) (*Client, error) {
 		default:
 		}
 	}
-	c.receive = c.handle
 	c.game = netcode.NewClient(c.gameOptions())
-	c.home = url
-	c.dial(url)
+	c.reach()
 	if err := c.Await(ctx, c.Connected); err != nil {
 		c.Close()
 		return nil, err
 	}
+	c.opened = true
 	return c, nil
 }
 
@@ -96,9 +114,7 @@ func Dial(ctx context.Context, url string, opts *Options) (*Client, error) {
 // and moves the moment that entities are drawn at. It never blocks. Call it
 // before drawing each frame, or once a tick in a bot. It returns [Client.Err].
 func (c *Client) Update() error {
-	if c.conn != nil {
-		c.conn.Notify(nil) // a frame loop reads at its own pace, so arrivals need wake nobody
-	}
+	c.socket.notify(nil) // a frame loop reads at its own pace, so arrivals need wake nobody
 	c.read()
 	if c.err == nil {
 		c.game.Update(c.now())
@@ -134,14 +150,14 @@ func (c *Client) await(ctx context.Context, until time.Time, done func() bool) e
 		if c.err != nil {
 			return c.err
 		}
-		next := c.nextDuty()
-		if !until.IsZero() && until.Before(next) {
-			next = until
+		next := earliest(c.nextDuty(), until)
+		if next.IsZero() {
+			c.timer.Stop() // only a dial is under way, and its end signals
+		} else {
+			c.timer.Reset(max(time.Until(next), time.Nanosecond)) // a due timer can crash synctest under -race
 		}
-		c.timer.Reset(max(time.Until(next), time.Nanosecond)) // a due timer can crash synctest under -race
-		if c.conn != nil {
-			c.conn.Notify(c.signal)
-		}
+		c.socket.notify(c.signal)
+		c.opening.notify(c.signal)
 		select {
 		case <-c.wake:
 		case <-c.timer.C:
@@ -151,8 +167,15 @@ func (c *Client) await(ctx context.Context, until time.Time, done func() bool) e
 	}
 }
 
+// Connection returns the state of the client's connection.
+func (c *Client) Connection() State { return c.state }
+
 // Connected is false while the client is reconnecting, and once it has closed.
-func (c *Client) Connected() bool { return c.connected }
+func (c *Client) Connected() bool { return c.state == Connected }
+
+// Draining reports whether the server is shutting down: running games go on for
+// a while, and no others start.
+func (c *Client) Draining() bool { return c.draining }
 
 // Err returns nil until the client has closed for good, and then an error that
 // is or wraps the transport.Reason.
@@ -160,19 +183,5 @@ func (c *Client) Err() error { return c.err }
 
 // Close gives up the client's seat and ends its connection.
 func (c *Client) Close() { c.finish(reasonLeft) }
-
-// finish closes the client for good.
-func (c *Client) finish(err error) {
-	if c.err != nil {
-		return
-	}
-	c.err = err
-	why := transport.ReasonOf(err)
-	c.hangUp(why)
-	c.stopDialling()
-	c.moving = nil
-	c.failCalls(err)
-	c.exit(cmp.Or(why, transport.Closed))
-}
 
 func (c *Client) now() time.Duration { return time.Since(c.started) }

@@ -9,12 +9,13 @@
 //
 //   - Connect: [Dial], [Options].
 //   - Get into a room: [Client.QuickMatch], [Client.Create], [Client.Join],
-//     [Client.Spectate], [Client.List].
+//     [Client.Spectate], [Client.List], [Client.Find].
 //   - In a room: [Client.Room], [Client.Ready], [Client.Start], [Client.Chat],
-//     [Client.Kick], [Client.Leave].
+//     [Client.Kick], [Client.TakeSeat], [Client.Leave].
 //   - Play: [Predict] once, then each frame netcode.SetInput, [Client.Update],
 //     and draw [Client.World] and the entities of [Client.Game].
 //   - Write a bot: the same, with [Client.Sleep] between ticks.
-//   - Show the connection's state: [Client.Connected], [Client.Err].
+//   - Show the connection's state: [Client.Connection], [Client.Draining],
+//     [Client.LeftReason], [Client.Err].
 //   - Test a game with no sockets: package roomtest.
 package client

@@ -16,6 +16,10 @@ func (c *Client) Game() *netcode.Client { return c.game }
 // has not started.
 func (c *Client) World() *gridmap.Map { return c.world }
 
+// LostEvents counts the events of the current room that a resume could not
+// bring. The game's Stats count those of all rooms that the client has been in.
+func (c *Client) LostEvents() int { return c.game.Stats().LostEvents - c.lostBefore }
+
 // Predict runs the server's step on the client's own entity and [Client.World],
 // so that it moves as soon as an input is set with netcode.SetInput. Types
 // that differ from the server's give an error that wraps netcode.ErrMismatch
@@ -26,12 +30,9 @@ func Predict[S, I any](c *Client, step netcode.Step[*gridmap.Map, S, I]) error {
 }
 
 func (c *Client) gameOptions() *netcode.ClientOptions {
-	user, opts := c.options.Game, c.options.Game
-	opts.Send = func(message []byte) {
-		if c.conn != nil {
-			_ = c.conn.Send(transport.Message{Data: message}) // the next Poll reports an end
-		}
-	}
+	user := c.options.Game
+	opts := user
+	opts.Send = func(message []byte) { c.socket.send(transport.Message{Data: message}) }
 	opts.OnMap = func(tick uint64, data []byte) error {
 		c.world = nil
 		if len(data) > 0 {

@@ -148,7 +148,7 @@ func TestReconnectingBacksOffAndGivesUp(t *testing.T) {
 			t.Errorf("gave up after %v with %v", took, err)
 		}
 		for i := 1; i < len(dials); i++ {
-			most := min(250*time.Millisecond<<(i-1), 4*time.Second)
+			most := min(250*time.Millisecond<<(i-1), 3*time.Second)
 			if gap := dials[i].Sub(dials[i-1]); gap < most/2 || gap > most {
 				t.Errorf("try %d came after %v", i, gap)
 			}

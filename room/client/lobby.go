@@ -22,43 +22,33 @@ type Kind struct {
 	Choices map[string][]string
 }
 
-// Listing is a public room, as seen from outside.
-type Listing struct {
-	ID         string
-	Kind       string
-	HostName   string
-	Players    int
-	MaxPlayers int
-	Playing    bool
-	Joinable   bool
-	Properties map[string]string
-}
-
 // Kinds returns the kinds of game on the server.
 func (c *Client) Kinds() []Kind { return c.kinds }
 
-// Rooms returns the latest list of rooms: at most 100, joinable ones first.
-// One arrives every 2 s outside a room.
-func (c *Client) Rooms() []Listing { return c.rooms }
-
-// List asks for a new list for [Client.Rooms].
-func (c *Client) List() *Call { return c.request("room_list", nil) }
-
 // Create makes a room, with this player as its host.
-func (c *Client) Create(r Request) *Call { return c.request("create_room", r.message()) }
+func (c *Client) Create(r Request) *Call { return c.enter("create_room", c.entry(r)) }
 
 // QuickMatch joins a public room that fits, or makes one.
-func (c *Client) QuickMatch(r Request) *Call { return c.request("quick_match", r.message()) }
+func (c *Client) QuickMatch(r Request) *Call { return c.enter("quick_match", c.entry(r)) }
 
 // Join takes a seat in the room with that id.
 func (c *Client) Join(roomID, name string) *Call {
-	return c.request("join_room", lobbymsg.Enter{RoomID: roomID, PlayerName: name})
+	entry := c.entry(Request{Name: name})
+	entry.RoomID = roomID
+	return c.enter("join_room", entry)
 }
 
 // Spectate watches the room with that id.
 func (c *Client) Spectate(roomID, name string) *Call {
-	return c.request("join_room", lobbymsg.Enter{RoomID: roomID, PlayerName: name, Spectator: true})
+	entry := c.entry(Request{Name: name})
+	entry.RoomID = roomID
+	entry.Spectator = true
+	return c.enter("join_room", entry)
 }
+
+// TakeSeat makes a spectator a player, if a seat is free and the game is
+// waiting or takes late joiners.
+func (c *Client) TakeSeat() *Call { return c.request("take_seat", nil) }
 
 // SeatToken returns the secret that resumes this client's seat, or "". It
 // changes with each resume. Only a program that wants its seat back after a
@@ -66,10 +56,18 @@ func (c *Client) Spectate(roomID, name string) *Call {
 func (c *Client) SeatToken() string { return c.seat.Token }
 
 // Resume takes over the seat of another client's [Client.SeatToken].
-func (c *Client) Resume(token string) *Call { return c.request("resume", lobbymsg.Seat{Token: token}) }
+func (c *Client) Resume(token string) *Call { return c.enter("resume", lobbymsg.Seat{Token: token}) }
 
-// Leave gives up the seat, and stays connected.
-func (c *Client) Leave() *Call { return c.request("leave_room", nil) }
+// Leave gives up the seat, and stays connected. While the link is down the client
+// is out of the room at once, and tells the server when it is back.
+func (c *Client) Leave() *Call {
+	if c.state == Reconnecting && c.room != nil {
+		c.abandon()
+		return &Call{client: c, done: true}
+	}
+	c.leaving = c.room != nil
+	return c.request("leave_room", nil)
+}
 
 // Ready says whether this player is ready for the next game.
 func (c *Client) Ready(ready bool) *Call { return c.request("ready", lobbymsg.Ready{Ready: &ready}) }
@@ -90,23 +88,15 @@ func (c *Client) SetProperties(properties map[string]string) *Call {
 	return c.request("set_properties", lobbymsg.SetProperties{Properties: properties})
 }
 
-func (r Request) message() lobbymsg.Enter {
-	return lobbymsg.Enter{PlayerName: r.Name, Kind: r.Kind, Properties: r.Properties, Private: r.Private}
+func (c *Client) entry(r Request) lobbymsg.Enter {
+	return lobbymsg.Enter{
+		PlayerName: r.Name, Kind: r.Kind, Properties: r.Properties, Private: r.Private, BrowserKey: c.options.BrowserKey,
+	}
 }
 
 func (c *Client) setKinds(hello lobbymsg.Hello) {
 	c.kinds = make([]Kind, len(hello.Kinds))
 	for i, k := range hello.Kinds {
 		c.kinds[i] = Kind(k)
-	}
-}
-
-func (c *Client) setRooms(list lobbymsg.RoomList) {
-	c.rooms = make([]Listing, len(list.Rooms))
-	for i, r := range list.Rooms {
-		c.rooms[i] = Listing{
-			ID: r.RoomID, Kind: r.Kind, HostName: r.HostName, Players: r.PlayerCount, MaxPlayers: r.MaxPlayers,
-			Playing: r.Phase == lobbymsg.Playing, Joinable: r.Joinable, Properties: r.Properties,
-		}
 	}
 }

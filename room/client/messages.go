@@ -1,6 +1,7 @@
 package client
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -10,58 +11,81 @@ import (
 	"github.com/gridtick/gridtick/transport"
 )
 
-// handle takes one message, and reports whether its connection is still the client's.
-func (c *Client) handle(m transport.Message) bool {
-	conn := c.conn
-	c.heard, c.pinged = time.Now(), time.Time{}
+// receive takes one message, and reports whether its socket is still open.
+func (c *Client) receive(s *socket, m transport.Message) bool {
+	now := time.Now()
+	s.heard(now)
 	var err error
 	if m.Text {
-		err = c.handleText(m.Data)
-	} else {
-		err = c.game.Receive(c.heard.Sub(c.started), m.Data)
+		err = c.receiveText(s, m.Data)
+	} else if !c.abandoned {
+		err = c.game.Receive(now.Sub(c.started), m.Data)
 	}
-	if err != nil {
+	if errors.Is(err, errEnvelope) {
+		c.finish(err)
+	} else if err != nil {
 		c.finish(fmt.Errorf("%w: %w", reasonBadMessage, err))
 	}
-	return c.conn == conn
+	return s.open()
 }
 
-// handleText ignores types that it does not know, which a newer server may send.
-func (c *Client) handleText(text []byte) error {
+var errEnvelope = fmt.Errorf("%w: %w: not JSON with a type", transport.ProtocolError, reasonBadMessage)
+
+// receiveText handles what concerns the session.
+func (c *Client) receiveText(s *socket, text []byte) error {
 	var e lobbymsg.Envelope
-	if err := json.Unmarshal(text, &e); err != nil {
-		return err
+	if json.Unmarshal(text, &e) != nil || e.Type == "" {
+		return errEnvelope
 	}
 	switch e.Type {
 	case "ok", "error", "redirect":
-		return c.handleAnswer(e)
+		return c.receiveAnswer(e)
 	case "hello":
 		return with(e, func(hello lobbymsg.Hello) {
 			c.setKinds(hello)
-			c.greet()
-		})
-	case "seat":
-		return with(e, func(seat lobbymsg.Seat) {
-			c.seat = seat
-			if c.url != c.home {
-				c.owner = c.url
+			c.draining = false
+			if s == c.opening {
+				c.adopt()
 			}
-			c.send("ping", 0, nil) // tells the server that the token arrived
 		})
+	case "draining":
+		c.receiveDraining()
+	case "seat":
+		return with(e, func(given lobbymsg.Seat) {
+			c.seat = seat{Seat: given, url: s.url}
+			s.sendText("ping", 0, nil) // tells the server that the new token has arrived
+		})
+	case "left":
+		return with(e, func(left lobbymsg.Left) { c.loseSeat(transport.Reason(left.Reason)) })
+	case "seat_lost":
+		return with(e, func(left lobbymsg.Left) {
+			c.seatLost = transport.Reason(left.Reason)
+			c.loseSeat(c.seatLost)
+		})
+	default:
+		if !c.abandoned {
+			return c.receiveNews(e)
+		}
+	}
+	return nil
+}
+
+// receiveNews handles what concerns the user. It ignores types that it does not
+// know, which a newer server may send.
+func (c *Client) receiveNews(e lobbymsg.Envelope) error {
+	switch e.Type {
 	case "room_list":
-		return with(e, c.setRooms)
+		return with(e, func(list lobbymsg.RoomList) { c.rooms = listings(list) })
 	case "room_state":
 		return with(e, c.setRoom)
 	case "member":
 		return with(e, c.setMember)
 	case "member_left":
 		return with(e, c.removeMember)
-	case "left":
-		return with(e, func(left lobbymsg.Left) { c.exit(transport.Reason(left.Reason)) })
 	case "chat":
-		return with(e, c.handleChat)
+		return with(e, c.receiveChat)
 	case "game_ended":
-		return with(e, c.handleEnd)
+		return with(e, c.receiveEnd)
 	}
 	return nil
 }
@@ -75,7 +99,7 @@ func with[T any](e lobbymsg.Envelope, handle func(T)) error {
 	return nil
 }
 
-func (c *Client) handleAnswer(e lobbymsg.Envelope) error {
+func (c *Client) receiveAnswer(e lobbymsg.Envelope) error {
 	var id uint64
 	_ = json.Unmarshal(e.ID, &id) // with no id it answers no request
 	call := c.calls[id]
@@ -92,14 +116,23 @@ func (c *Client) handleAnswer(e lobbymsg.Envelope) error {
 		})
 	case call == nil:
 	case e.Type == "redirect":
-		return with(e, func(to lobbymsg.Redirect) { c.redirect(call, to) })
+		return with(e, func(to lobbymsg.Redirect) { c.follow(call, to) })
+	case call.page != nil:
+		return c.receivePage(call, e)
 	default:
 		c.answer(call, nil)
 	}
 	return nil
 }
 
-func (c *Client) handleEnd(ended lobbymsg.GameEnded) {
+func (c *Client) receiveDraining() {
+	c.draining = true
+	if c.opened && c.options.OnDraining != nil {
+		c.options.OnDraining()
+	}
+}
+
+func (c *Client) receiveEnd(ended lobbymsg.GameEnded) {
 	if c.room == nil || ended.Number <= c.lastEnded {
 		return // a resume repeats the last one
 	}
@@ -110,7 +143,7 @@ func (c *Client) handleEnd(ended lobbymsg.GameEnded) {
 	c.game.Reset()
 }
 
-func (c *Client) handleChat(chat lobbymsg.Chat) {
+func (c *Client) receiveChat(chat lobbymsg.Chat) {
 	if c.options.OnChat == nil || c.room == nil || chat.Number <= c.lastChat {
 		return // a resume repeats lines
 	}

@@ -33,6 +33,18 @@ type Member struct {
 // Room returns the client's room, or nil. It stays while the client reconnects.
 func (c *Client) Room() *Room { return c.room }
 
+// LeftReason says why the client's last seat ended. It is "" in a room, and before the first.
+func (c *Client) LeftReason() transport.Reason { return c.leftReason }
+
+// IsHost reports whether this client is the room's host.
+func (r *Room) IsHost() bool { return r.HostID == r.PlayerID }
+
+// Spectator reports whether this client only watches.
+func (r *Room) Spectator() bool {
+	me, _ := r.Member(r.PlayerID)
+	return me.Spectator
+}
+
 // Member returns the member with that id, such as an entity's owner.
 func (r *Room) Member(id string) (Member, bool) {
 	if i := r.index(id); i >= 0 {
@@ -46,8 +58,13 @@ func (r *Room) index(id string) int {
 }
 
 func (c *Client) setRoom(s lobbymsg.RoomState) {
-	if c.room == nil {
-		c.room, c.lastEnded, c.lastChat = &Room{}, s.LastEnded, 0
+	entered := c.room == nil
+	if entered {
+		c.room = &Room{}
+		c.leftReason = ""
+		c.lastEnded = s.LastEnded
+		c.lastChat = 0
+		c.lostBefore = c.game.Stats().LostEvents
 	}
 	*c.room = Room{
 		ID: s.RoomID, Kind: s.Kind, PlayerID: s.PlayerID, HostID: s.HostID, MaxPlayers: s.MaxPlayers,
@@ -56,6 +73,9 @@ func (c *Client) setRoom(s lobbymsg.RoomState) {
 	}
 	for i, m := range s.Players {
 		c.room.Members[i] = Member(m)
+	}
+	if entered && c.options.OnRoom != nil {
+		c.options.OnRoom(c.room)
 	}
 }
 
@@ -76,12 +96,13 @@ func (c *Client) removeMember(left lobbymsg.Left) {
 	}
 }
 
-// exit forgets the room and its seat.
-func (c *Client) exit(why transport.Reason) {
-	was := c.room
-	c.room, c.seat, c.owner, c.world = nil, lobbymsg.Seat{}, "", nil
+func (c *Client) exitRoom(why transport.Reason) {
+	wasInRoom := c.room != nil
+	c.room = nil
+	c.world = nil
+	c.leftReason = why
 	c.game.Reset()
-	if was != nil && c.options.OnLeft != nil {
+	if wasInRoom && c.options.OnLeft != nil {
 		c.options.OnLeft(why)
 	}
 }
