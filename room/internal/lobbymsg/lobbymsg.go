@@ -66,6 +66,7 @@ type Enter struct {
 	Private    bool              `json:"private,omitempty"`
 	Properties map[string]string `json:"properties,omitempty"`
 	Spectator  bool              `json:"spectator,omitempty"`
+	BrowserKey string            `json:"browserKey,omitempty"`
 }
 
 // Seat is the data of seat and resume.
