@@ -258,7 +258,7 @@ func (c *Client) retryLater(err error) {
 	jitter := rand.New(rand.NewPCG(uint64(now.UnixNano()), uint64(c.started.UnixNano()))).Float64()
 	c.retryAt = now.Add(time.Duration(float64(backOff) * (1 + jitter) / 2))
 	c.failures++
-	c.hangUp(transport.Lost, err)
+	c.hangUp(transport.Closed, err)
 }
 
 func (c *Client) retryForSeconds() float64 {

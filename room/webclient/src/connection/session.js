@@ -304,7 +304,7 @@ export class Session {
       });
       await this.#resume();
     } catch {
-      this.#hangUp("connection_lost");
+      this.#hangUp("closed");
       this.#retryLater((performance.now() - this.#lostAt) / 1000);
       return;
     }
