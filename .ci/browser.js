@@ -125,7 +125,7 @@ export async function screenshot(page, name, options = {}) {
 
 function launch() {
   return chromium.launch({
-    executablePath: findChromium(),
+    executablePath: findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
     // People's browsers have the cache on, and a page that waits in it is not closed.
     ignoreDefaultArgs: ["--disable-back-forward-cache"],
     args: [
@@ -145,13 +145,13 @@ function launch() {
   });
 }
 
-function findChromium() {
-  if (process.env.CHROMIUM) return process.env.CHROMIUM;
+/** Returns the path in the environment variable, or else that of the first of the programs on PATH. */
+export function findBrowser(variable, programs) {
+  if (process.env[variable]) return process.env[variable];
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const found = ["chromium", "chromium-browser", "google-chrome"]
-    .flatMap((name) => folders.map((folder) => join(folder, name)))
-    .find(existsSync);
-  if (!found) throw new Error("no Chromium on PATH: install it, or set CHROMIUM to the program's path");
+  const found = programs.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  if (!found)
+    throw new Error(`no ${programs[0]} on PATH: install it, or set ${variable} to the program's path`);
   return found;
 }
 
