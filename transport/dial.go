@@ -31,7 +31,9 @@ type DialOptions struct {
 // only the handshake. Under GOOS=js it uses the browser's WebSocket.
 //
 // If the server refused with a [Reason], the error wraps it. A refusal that came
-// as a close frame is reported by the first Poll instead.
+// as a close frame is reported by the first Poll instead. If a close frame has the
+// status of a proxy or a failing host (1001, or 1011 to 1014), Poll's error wraps
+// [Lost] as well as the frame's reason, unless that is [TooManyConnections].
 func Dial(ctx context.Context, url string, opts *DialOptions) (Conn, error) {
 	o := *cmp.Or(opts, &DialOptions{})
 	o.Limits = o.forClient()

@@ -6,7 +6,7 @@
 //   - Connect to one, also from WebAssembly: [Dial].
 //   - Speak framed TCP: [ServeTCP], [DialTCP] and [Framing].
 //   - Test with no socket: [Pipe]. Package netsim adds lag, stalls and cuts.
-//   - Bound what a peer can cost: [Limits].
+//   - Bound what a peer can cost: [Limits], and [ClientAddress] for limits of your own.
 //   - Learn why a connection ended: [Reason] and [ReasonOf].
 //
 // On Linux a socket has no goroutine: a tick costs it one read and one write, and

@@ -15,9 +15,11 @@ import (
 
 // echo owns a connection that has no tick: it sleeps until there is work.
 func echo(conn transport.Conn) {
-	for transport.Wait(context.Background(), conn) == nil {
-		err := conn.Poll(func(m transport.Message) bool { return conn.Send(m) == nil })
-		if err != nil || conn.Flush() != nil {
+	for {
+		_ = transport.Wait(context.Background(), conn) // only its context can make it fail
+		_ = conn.Poll(func(m transport.Message) bool { return conn.Send(m) == nil })
+		err := conn.Flush() // once the connection has ended, every method says why
+		if err != nil {
 			return
 		}
 	}

@@ -25,8 +25,9 @@ type Options struct {
 	// "https://*.example.com:8443". A bare "*" is ignored. Requests with no Origin
 	// header, which do not come from a browser, always pass.
 	//
-	// "file://" admits local files, and "null" sandboxed frames. Any website can
-	// make such a frame, so with "null" a cookie proves nothing.
+	// "null" admits local files and sandboxed frames. Any website can make such a
+	// frame, so a cookie then proves nothing. "file://" admits the desktop wrappers
+	// that send it for their files.
 	Origins []string
 
 	// InsecureAllowAnyOrigin lets every website connect, with its visitors' cookies.

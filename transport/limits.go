@@ -139,7 +139,9 @@ func (l *inputLimiter) check(now time.Time, m Message) Reason {
 		return TooLarge
 	case m.Text && !utf8.Valid(m.Data):
 		return InvalidText
-	case !l.messages.spend(now, 1):
+	}
+	allowed := l.messages.spend(now, 1)
+	if !allowed {
 		return RateLimited
 	}
 	return ""
@@ -148,10 +150,14 @@ func (l *inputLimiter) check(now time.Time, m Message) Reason {
 // checkWhole is check for a connection with no framing to see.
 func (l *inputLimiter) checkWhole(now time.Time, m Message) Reason {
 	why := l.check(now, m)
-	if why == "" && !l.bytes.spend(now, len(m.Data)) {
+	if why != "" {
+		return why
+	}
+	allowed := l.bytes.spend(now, len(m.Data))
+	if !allowed {
 		return RateLimited
 	}
-	return why
+	return ""
 }
 
 // mendText replaces invalid UTF-8 in what a server sends, because a browser

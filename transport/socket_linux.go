@@ -39,41 +39,33 @@ func newSocketLink(conn *net.TCPConn, ring *alarm) link {
 }
 
 func (s *socketLink) read(p []byte) (int, error) {
-	n, errno := s.transfer(unix.SYS_RECVFROM, p)
-	switch {
-	case errno == unix.EAGAIN:
-		return 0, nil
-	case errno != 0:
-		return 0, errno
-	case n == 0:
-		return 0, io.EOF
-	}
-	return n, nil
+	return s.transfer(unix.SYS_RECVFROM, p)
 }
 
 func (s *socketLink) write(p []byte) (int, error) {
 	if len(p) == 0 {
 		return 0, nil
 	}
-	n, errno := s.transfer(unix.SYS_SENDTO, p)
-	switch {
-	case errno == unix.EAGAIN:
-		return 0, nil
-	case errno != 0:
-		return 0, errno
-	}
-	return n, nil
+	return s.transfer(unix.SYS_SENDTO, p)
 }
 
 // transfer makes a raw system call: it cannot block, so the scheduler need not
 // hear of it, and would otherwise wake its monitor thread.
-func (s *socketLink) transfer(trap uintptr, p []byte) (int, unix.Errno) {
+func (s *socketLink) transfer(trap uintptr, p []byte) (int, error) {
 	for {
 		n, _, errno := unix.RawSyscall6(trap, uintptr(s.fd), uintptr(unsafe.Pointer(&p[0])), uintptr(len(p)),
 			unix.MSG_DONTWAIT|unix.MSG_NOSIGNAL, 0, 0)
-		if errno != unix.EINTR {
-			return int(n), errno
+		switch {
+		case errno == unix.EINTR:
+			continue
+		case errno == unix.EAGAIN:
+			return 0, nil
+		case errno != 0:
+			return 0, errno
+		case n == 0: // only a read moves nothing without an error
+			return 0, io.EOF
 		}
+		return int(n), nil
 	}
 }
 

@@ -19,7 +19,7 @@ func TestASteadyTickOnRealSocketsDoesNotAllocate(t *testing.T) {
 		"websocket": site{}.pair, "tcp": tcpPair(transport.TCPOptions{}),
 	} {
 		if name == "websocket" && underRaceDetector() {
-			continue // sync.Pool then drops framers on purpose
+			continue // sync.Pool then drops what it is given, on purpose
 		}
 		for _, size := range []int{26, 20_000} {
 			server, client := connect(t, transport.Limits{})

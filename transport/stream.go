@@ -11,7 +11,7 @@ import (
 	"github.com/gridtick/gridtick/transport/internal/queue"
 )
 
-// codec is a wire format. It reads from its stream's input queue, and writes to the output queue.
+// codec is a format of messages. It reads its stream's input queue, and writes the output queue.
 type codec interface {
 	// decode takes the next message if the whole of it is there.
 	decode(now time.Time) (m Message, ok bool, err error)
@@ -93,7 +93,8 @@ func (s *stream) Poll(receive func(Message) bool) error {
 		s.in.Commit(n)
 		s.liveness.hear(now)
 		budget -= n
-		if !s.inputLimiter.bytes.spend(now, n) {
+		allowed := s.inputLimiter.bytes.spend(now, n)
+		if !allowed {
 			return s.end(RateLimited)
 		}
 		wantsMore := s.deliver(receive, now)

@@ -83,7 +83,8 @@ func (c *wsCodec) decode(now time.Time) (Message, bool, error) {
 		if kind != ws.Control {
 			return Message{Text: kind == ws.Text, Data: data}, kind != ws.Nothing, nil
 		}
-		if !c.control.spend(now, 1) {
+		allowed := c.control.spend(now, 1)
+		if !allowed {
 			return Message{}, false, RateLimited
 		}
 	}

@@ -34,7 +34,8 @@ func runChild(ctx context.Context, game Game, role string, args []string) error 
 			return err
 		}
 		o.HTTPClient = trustingClient()
-		if result, err = load.Run(ctx, o); err != nil {
+		result, err = load.Run(ctx, o)
+		if err != nil {
 			return err
 		}
 	case "memory":
@@ -44,7 +45,8 @@ func runChild(ctx context.Context, game Game, role string, args []string) error 
 		if err != nil {
 			return err
 		}
-		if result, err = w.play(warmUp, length); err != nil {
+		result, err = w.play(warmUp, length)
+		if err != nil {
 			return err
 		}
 	case "floor":

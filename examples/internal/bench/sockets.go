@@ -89,7 +89,8 @@ func (b *bench) startServer(ctx context.Context, c contest) (*server, error) {
 		return nil, err
 	}
 	s := &server{process: p}
-	if s.url, err = p.await(`^Open (\S+)/`); err == nil && slices.Contains(c.server, "-admin") {
+	s.url, err = p.await(`^Open (\S+)/`)
+	if err == nil && slices.Contains(c.server, "-admin") {
 		s.admin, err = p.await(`admin=([\d.:]+)`)
 	}
 	if err != nil {
@@ -127,10 +128,12 @@ func (b *bench) play(ctx context.Context, c contest) (result sample, err error) 
 	var metrics [2]map[string]float64
 	for i, wait := range []time.Duration{c.warmUp, b.measure} {
 		time.Sleep(wait)
-		if used[i], err = s.usage(); err != nil {
+		used[i], err = s.usage()
+		if err != nil {
 			return result, err
 		}
-		if metrics[i], err = s.metrics(); err != nil {
+		metrics[i], err = s.metrics()
+		if err != nil {
 			return result, err
 		}
 	}

@@ -46,7 +46,8 @@ func gather(ctx context.Context, o *Options, seed uint64) (_ *party, err error) 
 		p.bots = append(p.bots, b)
 		name := fmt.Sprint("bot ", i+1)
 		if host == nil {
-			host, err = b, b.Create(client.Request{Name: name}).Wait(ctx)
+			host = b
+			err = b.Create(client.Request{Name: name}).Wait(ctx)
 		} else {
 			err = b.Join(host.Room().ID, name).Wait(ctx)
 		}
@@ -83,7 +84,8 @@ func connect(ctx context.Context, o *Options, random *rand.Rand) (*bot, error) {
 		}},
 	}
 	var err error
-	if b.Client, err = client.Dial(ctx, o.URL, options); err != nil {
+	b.Client, err = client.Dial(ctx, o.URL, options)
+	if err != nil {
 		return nil, err
 	}
 	if err := o.Game.Predict(b.Client); err != nil {
@@ -110,7 +112,8 @@ func (p *party) listen(ctx context.Context) error {
 
 func (p *party) leave() {
 	for _, b := range p.bots {
-		b.tally, b.probe = nil, false
+		b.tally = nil
+		b.probe = false
 		b.Close()
 	}
 }

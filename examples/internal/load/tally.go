@@ -111,7 +111,8 @@ func (w *window) ackMilliseconds(quantile float64) float64 {
 	}
 	below := 0
 	for i, n := range &w.acks {
-		if below += int(n); n > 0 && float64(below) >= quantile*float64(total) {
+		below += int(n)
+		if n > 0 && float64(below) >= quantile*float64(total) {
 			return float64(i+1) / float64(time.Millisecond/ackResolution)
 		}
 	}
