@@ -25,6 +25,35 @@ func (c *Client) Leave() error {
 	return nil
 }
 
+// TakeSeat makes a spectator a player, if a newcomer would get a seat. A running
+// game sees it leave with [TookSeat], and join again.
+func (c *Client) TakeSeat() error {
+	p := c.player
+	if p == nil {
+		return NotInRoom
+	}
+	if !p.spectator {
+		return fmt.Errorf("%w: you have a seat already", BadMessage)
+	}
+	r := p.room
+	var err error
+	r.publish(func(*listing) { err = p.seat.giveToPlayer() })
+	if err != nil {
+		return err
+	}
+	r.leaveGame(p, TookSeat)
+	p.spectator = false
+	r.addPlayer()
+	hostChanged := r.chooseHost()
+	r.announce(Event{Type: MemberSeated, Player: p})
+	if hostChanged {
+		r.announceToOthers(Event{Type: RoomChanged, Player: p})
+	}
+	r.joinGame(p)
+	r.signal()
+	return nil
+}
+
 // SetReady says whether the player is ready for the next game.
 func (c *Client) SetReady(ready bool) error {
 	p := c.player
@@ -60,7 +89,8 @@ func (c *Client) SetProperties(properties map[string]string) error {
 	if err != nil {
 		return err
 	}
-	if properties, err = r.kind.properties(r.properties, properties); err != nil {
+	properties, err = r.kind.properties(r.properties, properties)
+	if err != nil {
 		return err
 	}
 	r.properties = properties

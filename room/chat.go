@@ -31,7 +31,8 @@ func (c *Client) Chat(text string) error {
 	if p.chatLimit == nil {
 		p.chatLimit = rate.NewLimiter(rate.Every(chatInterval), chatBurst)
 	}
-	if !p.chatLimit.Allow() {
+	allowed := p.chatLimit.Allow()
+	if !allowed {
 		return fmt.Errorf("%w: wait a moment before chatting again", transport.RateLimited)
 	}
 	r := p.room

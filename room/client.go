@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"runtime/debug"
 	"sync/atomic"
-	"time"
 
 	"github.com/gridtick/gridtick/transport"
 )
-
-const idleInterval = 2 * time.Second
 
 // Client is one connection as its [Codec] sees it. Use it only inside the
 // codec's methods.
@@ -17,13 +14,18 @@ const idleInterval = 2 * time.Second
 // It has one owner at a time: its room, or its own goroutine while in none.
 type Client struct {
 	manager *Manager
-	conn    transport.Conn
+	conn    lockedConn
 	codec   Codec
 
-	player    *Player
-	entering  string // the token to present once the codec returns
-	refusal   Reason // why the last token was no good
-	closedFor Reason // set when this side closed the connection
+	player       *Player
+	entering     string // the token to present once the codec returns
+	refusal      Event  // to tell once the client has its own goroutine again
+	closedFor    Reason // set when this side closed the connection
+	knowsOfDrain bool
+
+	owner  *Room       // whose listing has the client; Manager.mu guards it
+	cutOff atomic.Bool // its room hung, and the watchdog has ended it
+	ended  atomic.Bool
 
 	receiveSeated func(transport.Message) bool // made once, so that a tick allocates nothing
 	wakeRoom      func()
@@ -51,15 +53,16 @@ func (m *Manager) Join(conn transport.Conn, req Request) error {
 }
 
 func (m *Manager) serve(conn transport.Conn, codec Codec, token string) {
-	c := &Client{manager: m, conn: conn, codec: codec, entering: token}
+	c := &Client{manager: m, codec: codec, entering: token}
+	c.conn.init(conn)
 	c.receiveSeated = c.receive
 	m.mu.Lock()
 	m.connections++
 	m.mu.Unlock()
-	go func() {
+	go catchGoexit(func() {
 		c.notify(Event{Type: Connected})
 		c.roam()
-	}()
+	}, c.endAfterGoexit)
 }
 
 // Player returns the client's seat, or nil while it is in no room.
@@ -67,7 +70,8 @@ func (c *Client) Player() *Player { return c.player }
 
 // Send queues a copy of m. It never blocks.
 func (c *Client) Send(m transport.Message) {
-	if c.conn.Send(m) != nil {
+	err := c.conn.Send(m)
+	if err != nil {
 		return // the owner's next flush meets the same error
 	}
 	if c.player != nil {
@@ -97,63 +101,16 @@ func (c *Client) Enter(token string) error {
 	return nil
 }
 
-// roam owns the client while it is in no room.
-func (c *Client) roam() {
-	wake := make(chan struct{}, 1)
-	signal := func() { trySignal(wake) }
-	idle := time.NewTicker(idleInterval)
-	defer idle.Stop()
-	for {
-		if c.refusal != "" {
-			c.notify(Event{Type: Refused, Reason: c.refusal})
-			c.refusal = ""
-		}
-		var err error
-		if c.entering == "" {
-			err = c.conn.Poll(c.receiveRoaming)
-		}
-		if c.entering != "" {
-			// Even a dead connection goes on, so that its seat is freed now.
-			if c.handOver() {
-				return
-			}
-			continue
-		}
-		if err = cmp.Or(err, c.conn.Flush()); err != nil {
-			why, _ := c.whyEnded(err)
-			c.end(why)
-			return
-		}
-		c.conn.Notify(signal)
-		select {
-		case <-wake:
-		case <-idle.C:
-			c.notify(Event{Type: Idle})
-		case <-c.manager.ctx.Done():
-			c.end(Shutdown)
-			return
-		}
+// setOwner says which room has the client, if any, so that the watchdog can
+// find it. The caller holds Manager.mu.
+func (c *Client) setOwner(r *Room) {
+	if c.owner != nil {
+		delete(c.owner.listing.clients, c)
 	}
-}
-
-// handOver gives the client to the room of its token, if there is one.
-func (c *Client) handOver() bool {
-	token := c.entering
-	c.entering = ""
-	c.manager.mu.Lock()
-	claimed := c.manager.claims[token]
-	c.manager.mu.Unlock()
-	if claimed == nil {
-		c.refusal = BadToken
-		return false
+	c.owner = r
+	if r != nil {
+		r.listing.clients[c] = struct{}{}
 	}
-	c.disarm()
-	r := claimed.seat.room
-	if !r.enqueueAlways(func() { r.admit(c, token) }) {
-		c.refusal = NotFound
-		return false
-	}
-	return true
 }
 
 func (c *Client) sit(p *Player) {
@@ -168,13 +125,6 @@ func (c *Client) sit(p *Player) {
 func (c *Client) disarm() {
 	c.armed = false
 	c.conn.Notify(nil)
-}
-
-func (c *Client) receiveRoaming(m transport.Message) bool {
-	c.manager.counters.bytesIn.Add(uint64(len(m.Data)))
-	defer c.recoverCodec()
-	c.codec.Receive(c, m)
-	return c.entering == "" && c.closedFor == ""
 }
 
 func (c *Client) receive(m transport.Message) bool {
@@ -195,29 +145,51 @@ func (c *Client) notify(e Event) {
 
 // recoverCodec keeps a codec's panic to its own connection.
 func (c *Client) recoverCodec() {
-	if v := recover(); v != nil {
+	v := recover()
+	if v != nil {
 		c.manager.options.Logger.Error("codec panicked", "reason", GamePanic, "panic", v, "stack", string(debug.Stack()))
 		c.Close(GamePanic)
 	}
 }
 
 func (c *Client) whyEnded(err error) (why Reason, resumable bool) {
+	if c.cutOff.Load() {
+		return Hung, false
+	}
 	if c.closedFor != "" {
 		return c.closedFor, false
 	}
 	return endOfConnection(err)
 }
 
-// end is the owner's last use of the client. The attributes are for the log.
+// tellOfDrain tells each client once.
+func (c *Client) tellOfDrain() {
+	if !c.knowsOfDrain && isClosed(c.manager.drainBegan) {
+		c.knowsOfDrain = true
+		c.notify(Event{Type: DrainBegan})
+	}
+}
+
+// end closes the connection and counts it out. It is the owner's last use of the
+// client, though the watchdog may have come first. The attributes are for the log.
 func (c *Client) end(why Reason, attributes ...any) {
+	endedBefore := c.ended.Swap(true)
+	if endedBefore {
+		return
+	}
 	m := c.manager
 	c.conn.Close(why)
 	attributes = append(attributes, "reason", why)
-	if brokeLimit(why) && m.warnings.Allow() {
-		go m.options.Logger.Warn("connection ended", attributes...) // a slow log must not hold up a tick
+	if brokeLimit(why) {
+		m.warn("connection ended", attributes...)
 	} else {
 		m.options.Logger.Debug("connection ended", attributes...)
 	}
 	m.counters.countDisconnect(why)
-	m.release(&m.connections)
+
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	c.setOwner(nil)
+	m.connections--
+	m.wakeWaiters()
 }

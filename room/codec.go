@@ -40,7 +40,7 @@ const (
 	// Entered: the client now has Player's seat. Token resumes it, if it can be resumed.
 	// Number is that of the last game that ended here, or 0.
 	Entered
-	// Refused: Client.Enter failed for Reason.
+	// Refused: Client.Enter failed for Reason. [Manager.WhySeatLost] may know more about its Token.
 	Refused
 	// Exited: the client is out of its room for Reason.
 	Exited
@@ -62,13 +62,18 @@ const (
 	// GameEnded: the game of that Number, which rises, ended with Result, and the room is waiting
 	// again. After a resume the last one from the member's time comes again, even during the next game.
 	GameEnded
+	// MemberSeated: Player was a spectator, and has taken a seat.
+	MemberSeated
+	// DrainBegan: the server will stop soon; see [Manager.Drain]. A client hears it once.
+	DrainBegan
 )
 
 // direct is the codec of Manager.Join: the game has the connection to itself.
 type direct struct{}
 
 func (direct) Receive(c *Client, m transport.Message) {
-	if err := c.Deliver(m); err != nil {
+	err := c.Deliver(m)
+	if err != nil {
 		c.Close(reasonOr(err, BadMessage))
 	}
 }

@@ -78,6 +78,10 @@ func (m *Manager) SetDirectory(d Directory) error {
 // refuse it. The room's id is in its proper spelling, the kind is named, and no
 // text from the client is longer than its limit.
 func (m *Manager) Check(req Request) (Request, error) {
+	err := checkBrowserKey(req)
+	if err != nil {
+		return Request{}, err
+	}
 	req.Name = cleanName(req.Name)
 	req.Identity.Name = cleanName(req.Identity.Name)
 	if req.Room != "" {
@@ -106,7 +110,7 @@ func (m *Manager) Check(req Request) (Request, error) {
 func (m *Manager) Reserved(token string) (Request, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	reserved := m.claims[token]
+	reserved := m.grants[token]
 	if reserved == nil {
 		return Request{}, BadToken
 	}

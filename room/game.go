@@ -3,8 +3,8 @@ package room
 import "github.com/gridtick/gridtick/transport"
 
 // Game is one match in one room. Every method runs on the room's goroutine,
-// so a game needs no locks. A method must not block (see [Go]). A panic closes
-// that room alone.
+// so a game needs no locks. A method must not block (see [Go] and
+// [Options.HangTimeout]). A panic closes that room alone.
 //
 // A game may also implement [Resumer], [Closer] and [Inspector]. None of the
 // four will gain a method: a new callback comes as another optional interface.

@@ -9,10 +9,15 @@ import "sync"
 func (r *Room) Hold() (release func()) { return r.manager.Hold() }
 
 // Hold is [Room.Hold] for work that belongs to no room of this node. It is safe
-// from any goroutine. It counts as one more live room until release is called.
+// from any goroutine.
 func (m *Manager) Hold() (release func()) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.roomsLive++
-	return sync.OnceFunc(func() { m.release(&m.roomsLive) })
+	m.holds++
+	return sync.OnceFunc(func() {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		m.holds--
+		m.wakeWaiters()
+	})
 }

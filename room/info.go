@@ -32,13 +32,16 @@ func (i Info) matches(properties map[string]string) bool {
 	return true
 }
 
-// Rooms describes every open room, private ones too, oldest first.
+// Rooms describes every open room, private ones too, oldest first. It leaves
+// out rooms that hang.
 func (m *Manager) Rooms() []Info {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	rooms := make([]*Room, 0, len(m.rooms))
 	for _, r := range m.rooms {
-		rooms = append(rooms, r)
+		if !r.listing.hang.hung {
+			rooms = append(rooms, r)
+		}
 	}
 	slices.SortFunc(rooms, func(a, b *Room) int { return cmp.Compare(a.serial, b.serial) })
 	infos := make([]Info, len(rooms))

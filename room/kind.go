@@ -40,6 +40,14 @@ type Kind struct {
 	// [Manager.Create] makes them.
 	Persistent bool
 
+	// ReadyTimeout starts the game this long after MinPlayers are ready, with no
+	// word from the host. Players who are not ready by then are removed with
+	// [NotReady]. A newcomer starts the time again. Default never.
+	ReadyTimeout time.Duration
+	// WaitTimeout closes a room that has waited this long for a game or a
+	// rematch. Default never.
+	WaitTimeout time.Duration
+
 	// ResumeWindow is how long a dropped player keeps its seat. Default 20 s;
 	// negative for no resume.
 	ResumeWindow time.Duration

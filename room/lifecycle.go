@@ -1,10 +1,8 @@
 package room
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 )
 
 // review closes or starts the room if the time has come. It runs whenever the
@@ -13,22 +11,27 @@ func (r *Room) review() {
 	if r.closing != "" {
 		return
 	}
-	r.publish(func(*listing) { r.closeIfUnwanted() })
-	if r.closing != "" || r.game != nil {
+	r.publish(func(l *listing) {
+		l.heldUp = r.heldUp()
+		r.closeIfUnwanted()
+		r.notePresence()
+	})
+	if r.closing != "" || r.game != nil || !r.startsByItself() {
 		return
 	}
-	if r.kind.Persistent || r.kind.AutoStart && (r.rounds == 0 || r.allReady()) {
-		if errors.Is(r.start(), GameFailed) {
-			r.Close(GameFailed)
-		}
-		r.settle()
+	err := r.start()
+	if errors.Is(err, GameFailed) {
+		r.Close(GameFailed)
 	}
+	r.settle()
 }
 
 // closeIfUnwanted needs Manager.mu, so that nobody gets a seat between the
 // decision and the unlisting.
 func (r *Room) closeIfUnwanted() {
 	switch {
+	case r.listing.closed:
+		return
 	case r.manager.draining && r.game == nil:
 		r.Close(Shutdown)
 	case r.mayEmpty && r.listing.Players == 0 && !r.kind.Persistent:
@@ -36,57 +39,27 @@ func (r *Room) closeIfUnwanted() {
 	default:
 		return
 	}
-	r.unlist()
+	r.withdraw(r.closing)
 }
 
-func (r *Room) unlist() {
-	r.listing.closed = true
-	delete(r.manager.rooms, r.id)
-}
-
-func (r *Room) allReady() bool {
-	return !slices.ContainsFunc(r.members, func(p *Player) bool { return !p.ready && !p.Spectator() })
-}
-
-// claimStart marks the room as playing, unless it cannot start yet.
-func (r *Room) claimStart() (err error) {
-	seated := 0
-	for _, p := range r.members {
-		if !p.Spectator() {
-			seated++
-		}
-	}
-	r.publish(func(l *listing) {
-		switch {
-		case r.manager.draining:
-			err = Draining
-		case seated < r.kind.MinPlayers && !r.kind.Persistent:
-			err = fmt.Errorf("%w: the game needs %d players", NotReady, r.kind.MinPlayers)
-		case seated < l.Players && !r.kind.LateJoin:
-			err = fmt.Errorf("%w: a player is still joining", NotReady)
-		default:
-			l.Playing = true
-		}
-	})
-	return err
-}
-
+// start takes the room from waiting to playing.
 func (r *Room) start() error {
-	if err := r.claimStart(); err != nil {
+	err := r.markPlaying()
+	if err != nil {
 		return err
 	}
 	r.rounds++
-	var game Game
-	var err error
-	r.guard(func() { game, err = r.kind.NewGame(r) })
+	game, err := r.newGame()
 	if game == nil || err != nil {
 		r.logger.Error("game did not start", "reason", GameFailed, "error", err)
 		r.timers = nil
 		r.publish(func(l *listing) { l.Playing = false })
 		return GameFailed
 	}
+	r.endWaiting()
 	r.game = game
-	r.due = r.firstTick()
+	r.gameClosed = false
+	r.setDue(r.firstTick())
 	r.announce(Event{Type: RoomChanged})
 	for _, p := range r.members {
 		if p.client != nil {
@@ -97,13 +70,75 @@ func (r *Room) start() error {
 	return nil
 }
 
+// markPlaying lists the room as playing, or says why it cannot start yet.
+func (r *Room) markPlaying() error {
+	seated := r.countPlayers(func(*Player) bool { return true })
+	m := r.manager
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	switch {
+	case m.draining:
+		return Draining
+	case r.kind.Persistent:
+	case m.load.overloaded:
+		return Overloaded
+	case seated < r.kind.MinPlayers:
+		return fmt.Errorf("%w: the game needs %d players", NotReady, r.kind.MinPlayers)
+	case seated < r.listing.Players && !r.kind.LateJoin:
+		return fmt.Errorf("%w: a player is still joining", NotReady)
+	}
+	r.listing.Playing = true
+	r.listing.heldUp = false
+	return nil
+}
+
+func (r *Room) newGame() (game Game, err error) {
+	r.pulse.loading.Store(true)
+	r.guard(func() { game, err = r.kind.NewGame(r) })
+	r.pulse.beginWork() // what follows is timed afresh
+	r.pulse.loading.Store(false)
+	return game, err
+}
+
+// finish ends the game and leaves the room waiting for a rematch.
+func (r *Room) finish(result any) {
+	for _, p := range r.members {
+		r.leaveGame(p, GameOver)
+		p.ready = false
+		p.played = !p.spectator
+	}
+	r.closeGame(GameOver)
+	r.tick = 0 // now, so that a timer set between games counts from the next start
+	r.publish(func(l *listing) {
+		l.Playing = false
+		l.heldUp = r.heldUp()
+	})
+	r.lastEnd = Event{Type: GameEnded, Result: result, Number: uint64(r.rounds)}
+	r.announce(r.lastEnd)
+	r.beginWaiting()
+	r.signal()
+}
+
 func (r *Room) joinGame(p *Player) {
-	if r.game != nil && r.closing == "" {
-		p.inGame = true
-		r.guard(func() { r.game.Join(p) })
-		if !p.Connected() && r.closing == "" {
-			r.dropFromGame(p)
-		}
+	if r.game == nil || r.closing != "" {
+		return
+	}
+	p.inGame = true
+	r.guard(func() { r.game.Join(p) })
+	if !p.Connected() && r.closing == "" {
+		r.dropFromGame(p)
+	}
+}
+
+func (r *Room) dropFromGame(p *Player) {
+	if game, ok := r.game.(Resumer); ok && p.inGame {
+		r.guard(func() { game.Drop(p, p.droppedFor) })
+	}
+}
+
+func (r *Room) resumeInGame(p *Player) {
+	if game, ok := r.game.(Resumer); ok && p.inGame {
+		r.guard(func() { game.Resume(p) })
 	}
 }
 
@@ -115,54 +150,11 @@ func (r *Room) leaveGame(p *Player, why Reason) {
 }
 
 func (r *Room) closeGame(why Reason) {
-	if closer, ok := r.game.(Closer); ok {
+	if closer, ok := r.game.(Closer); ok && !r.gameClosed {
+		r.gameClosed = true
 		r.guard(func() { closer.Close(why) })
 	}
-	r.game, r.timers = nil, nil
-}
-
-// finish ends the game and leaves the room waiting for a rematch.
-func (r *Room) finish(result any) {
-	for _, p := range r.members {
-		r.leaveGame(p, GameOver)
-		p.ready = false
-	}
-	r.closeGame(GameOver)
-	r.tick = 0 // now, so that a timer set between games counts from the next start
-	r.publish(func(l *listing) { l.Playing = false })
-	r.lastEnd = Event{Type: GameEnded, Result: result, Number: uint64(r.rounds)}
-	r.announce(r.lastEnd)
-	r.signal()
-}
-
-// shut closes the room. Members are let go before the hooks that may be slow.
-func (r *Room) shut() {
-	m := r.manager
-	defer m.release(&m.roomsLive)
-	why := cmp.Or(r.closing, GamePanic)
-	r.closing = why
-	r.publish(func(l *listing) {
-		r.unlist()
-		for s := range l.seats {
-			s.cancel()
-		}
-	})
-	r.cancel()
-	r.closeInbox()
-
-	for _, p := range r.members {
-		r.leaveGame(p, why)
-	}
-	for _, p := range r.members {
-		r.unseat(p, why)
-	}
-	r.members, r.host, r.deferred = nil, nil, nil
-	r.settle()
-	r.traffic.report(m)
-
-	r.closeGame(why)
-	if r.kind.OnClose != nil {
-		r.guard(func() { r.kind.OnClose(r, why) })
-	}
-	r.logger.Debug("room closed", "reason", why)
+	r.game = nil
+	r.timers = nil
+	r.pulse.due.Store(0)
 }

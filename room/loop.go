@@ -1,37 +1,56 @@
 package room
 
 import (
+	"context"
 	"runtime"
+	"runtime/pprof"
 	"time"
 )
+
+// A room's life, all of it on the room's own goroutine:
+//
+//	run      the goroutine: loop, and then shut        this file
+//	loop     sleeps until a tick is due or it is woken
+//	step     one tick: read, timers, Game.Tick, flush
+//	attend   all other work: posts, newcomers, review
+//	review   closes the room, or starts its game       lifecycle.go
+//	start    waiting -> playing
+//	finish   playing -> waiting
+//	shut     lets the members go, and runs the hooks   close.go
 
 // maxCatchUp bounds the ticks run back to back after a stall.
 const maxCatchUp = 3
 
-// run is the room's goroutine. A playing room reads its connections once a
-// tick; a waiting one sleeps until a connection or a post wakes it.
+// run is the room's goroutine. With no player in it the room closes, but not
+// before grace has passed; a negative grace never does.
 func (r *Room) run(grace time.Duration) {
-	defer r.shut() // also when game code calls runtime.Goexit
+	// The label finds this room in a CPU profile, and its stack if it hangs.
+	pprof.SetGoroutineLabels(pprof.WithLabels(context.Background(), pprof.Labels(profileLabel, r.id)))
 	r.mayEmpty = grace == 0
 	if grace > 0 {
-		idle := time.AfterFunc(grace, func() { r.enqueue(func() { r.mayEmpty = true }) })
-		defer idle.Stop()
+		r.idleAlarm = r.setAlarm(grace, func() { r.mayEmpty = true })
 	}
+	r.beginWaiting()
+	catchGoexit(r.loop, r.shutAfterGoexit)
+	catchGoexit(r.shut, r.shutAfterGoexit)
+}
+
+// loop returns when the room is to close. A playing room reads its connections
+// once a tick; a waiting one sleeps until a connection or a post wakes it.
+func (r *Room) loop() {
 	ticker := time.NewTimer(time.Hour)
 	defer ticker.Stop()
 
-	for r.attend(); r.closing == ""; {
+	r.attend()
+	for r.closing == "" {
 		if r.game == nil {
 			<-r.inbox.wake
 			r.attend()
 			continue
 		}
-		wait := time.Until(r.due)
-		if wait <= 0 { // behind: no timer, but posts and other goroutines still get their turn
-			runtime.Gosched()
-			if r.attend(); r.game != nil && !time.Now().Before(r.due) {
-				r.step()
-			}
+		wait := r.due - r.manager.now()
+		if wait <= 0 {
+			r.catchUp()
 			continue
 		}
 		ticker.Reset(wait)
@@ -44,16 +63,21 @@ func (r *Room) run(grace time.Duration) {
 	}
 }
 
+// catchUp runs a tick that is late. Posts and other goroutines still get their turn.
+func (r *Room) catchUp() {
+	runtime.Gosched()
+	r.attend()
+	if r.game != nil && r.manager.now() >= r.due {
+		r.step()
+	}
+}
+
 // attend does the work that is not a tick's.
 func (r *Room) attend() {
+	r.pulse.beginWork()
 	r.runPosts()
 	if r.game == nil {
-		for _, p := range r.members {
-			if c := p.client; c != nil && c.woken.Swap(false) {
-				c.armed = false
-				r.poll(c)
-			}
-		}
+		r.pollWoken()
 	}
 	r.settle()
 	r.review()
@@ -62,10 +86,14 @@ func (r *Room) attend() {
 		r.arm()
 	}
 	r.traffic.report(r.manager)
+	r.pulse.endWork()
 }
 
+// step runs one tick.
 func (r *Room) step() {
-	began := time.Now()
+	r.pulse.beginWork()
+	defer r.pulse.endWork()
+	began := r.manager.now()
 	for _, p := range r.members {
 		if p.client != nil {
 			r.poll(p.client)
@@ -81,48 +109,75 @@ func (r *Room) step() {
 	r.settle()
 	r.flush()
 	r.traffic.report(r.manager)
-	r.schedule(began, time.Now())
+	r.schedule(began, r.manager.now())
 }
+
+// now is the time since the manager was made. It reads one clock, where time.Now reads two.
+func (m *Manager) now() time.Duration { return time.Since(m.epoch) }
 
 func (r *Room) period() time.Duration { return time.Second / time.Duration(r.kind.TickRate) }
 
 // firstTick puts all rooms of one rate on the same beat, so that they share
 // one wake-up and run while the code is still in the CPU's cache.
-func (r *Room) firstTick() time.Time {
-	period, now := r.period(), time.Now()
-	return now.Add(period - now.Sub(r.manager.epoch)%period)
+func (r *Room) firstTick() time.Duration {
+	return r.manager.now().Truncate(r.period()) + r.period()
 }
 
-func (r *Room) schedule(began, ended time.Time) {
+// schedule counts the tick that has just run, and says when the next is due.
+func (r *Room) schedule(began, ended time.Duration) {
 	period := r.period()
-	r.due = r.due.Add(period)
+	due := r.due + period
 	var overruns uint64
-	if late := ended.Sub(r.due); late > 0 {
+	if late := ended - due; late > 0 {
 		skipped := max(0, int64(late/period)+1-maxCatchUp)
-		r.due = r.due.Add(time.Duration(skipped) * period)
+		due += time.Duration(skipped) * period
 		overruns = 1 + uint64(skipped)
 	}
-	r.manager.counters.countTick(ended.Sub(began), overruns)
+	r.setDue(due)
+	r.manager.counters.countTick(ended-began, overruns)
+}
+
+func (r *Room) setDue(due time.Duration) {
+	r.due = due
+	r.pulse.due.Store(int64(due))
 }
 
 func (r *Room) poll(c *Client) {
 	if r.closing != "" {
 		return
 	}
-	if err := c.conn.Poll(c.receiveSeated); err != nil && c.player != nil {
+	err := c.conn.Poll(c.receiveSeated)
+	if err != nil && c.player != nil {
 		r.disconnect(c, err)
+	}
+}
+
+// pollWoken reads the connections that have woken a waiting room.
+func (r *Room) pollWoken() {
+	for _, p := range r.members {
+		c := p.client
+		if c == nil || !c.woken.Load() {
+			continue
+		}
+		c.woken.Store(false)
+		c.armed = false
+		r.poll(c)
 	}
 }
 
 func (r *Room) flush() {
 	for _, p := range r.members {
-		if c := p.client; c != nil {
-			if err := c.conn.Flush(); err != nil {
-				r.poll(c) // its last words may be that it is leaving
-				if c.player != nil {
-					r.disconnect(c, err)
-				}
-			}
+		c := p.client
+		if c == nil {
+			continue
+		}
+		err := c.conn.Flush()
+		if err == nil {
+			continue
+		}
+		r.poll(c) // its last words may be that it is leaving
+		if c.player != nil {
+			r.disconnect(c, err)
 		}
 	}
 	r.settle()
@@ -134,7 +189,8 @@ func (r *Room) arm() {
 		return
 	}
 	for _, p := range r.members {
-		if c := p.client; c != nil && (!c.armed || c.conn.Backlog() > 0) {
+		c := p.client
+		if c != nil && (!c.armed || c.conn.Backlog() > 0) {
 			c.armed = true
 			c.conn.Notify(c.wakeRoom)
 		}
@@ -150,7 +206,8 @@ func (r *Room) settle() {
 	}
 	r.deferred = nil
 	for _, c := range r.released {
-		go c.roam()
+		r.publish(func(*listing) { c.setOwner(nil) })
+		go catchGoexit(c.roam, c.endAfterGoexit)
 	}
 	r.released = nil
 }

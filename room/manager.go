@@ -18,6 +18,17 @@ import (
 type Options struct {
 	// MaxRooms limits the rooms open at once. Default 10,000; negative for no limit.
 	MaxRooms int
+	// MaxDesertedRooms limits the rooms that hold seats with no player connected,
+	// and had one for under 2 s. Past it, the least used closes with
+	// [TooManyRooms]. Default 256; negative for no limit.
+	MaxDesertedRooms int
+	// AllowOverload takes new rooms and games however late the ticks run, as a
+	// load test may want. By default they are then refused with [Overloaded].
+	AllowOverload bool
+	// HangTimeout is how long game code may keep a room's goroutine. The room is
+	// then unlisted, and its connections are closed with [Hung]. They wait four
+	// times as long for Kind.NewGame. Default 2.5 s; negative for no limit.
+	HangTimeout time.Duration
 	// IdleTimeout closes a room from [Manager.Create] that no player has
 	// entered. Default 30 s; negative for never.
 	IdleTimeout time.Duration
@@ -30,34 +41,46 @@ type Options struct {
 // Manager holds the rooms of one process. Its methods are safe for
 // concurrent use.
 type Manager struct {
-	options  Options
-	kinds    []Kind
-	epoch    time.Time       // all rooms tick on a grid that starts here
-	ctx      context.Context // ends at Shutdown
-	stop     context.CancelFunc
-	counters counters
-	warnings *rate.Limiter // clients must not be able to flood the log
+	options    Options
+	kinds      []Kind
+	epoch      time.Time       // all rooms tick on a grid that starts here
+	ctx        context.Context // ends at Shutdown
+	stop       context.CancelFunc
+	drainBegan chan struct{} // closed by Drain
+	mark       string        // in its seat tokens, to tell them from an earlier process's
+	counters   counters
+	warnings   *rate.Limiter // clients must not be able to flood the log
 
 	mu          sync.Mutex
 	rooms       map[string]*Room
-	claims      map[string]*claim // by token
+	running     map[*Room]struct{} // those whose goroutine has not ended, listed or not
+	deserted    desertedRooms
+	grants      map[string]*grant // by seat token
+	losses      losses
 	roomsMade   uint64
-	roomsLive   int // includes rooms that are closing, and relays to other nodes
+	holds       int
 	connections int
-	draining    bool
 	directory   Directory
-	ended       chan struct{} // closed and replaced when a room or connection ends
+	load        load
+	watchdog    *time.Timer
+	watching    bool
+	draining    bool
+	changed     chan struct{} // closed and replaced when Drain or Shutdown may be done
 }
 
 // NewManager returns a manager for the given kinds of game. It panics if
 // there is none, or if one is invalid or shares its name with another.
 func NewManager(opts *Options, kinds ...Kind) *Manager {
 	m := &Manager{
-		epoch:    time.Now(),
-		warnings: rate.NewLimiter(1, 10),
-		rooms:    map[string]*Room{},
-		claims:   map[string]*claim{},
-		ended:    make(chan struct{}),
+		epoch:      time.Now(),
+		warnings:   rate.NewLimiter(1, 10),
+		rooms:      map[string]*Room{},
+		running:    map[*Room]struct{}{},
+		deserted:   desertedRooms{all: roomSet{}, brief: roomSet{}, byAddress: map[string]roomSet{}},
+		grants:     map[string]*grant{},
+		changed:    make(chan struct{}),
+		drainBegan: make(chan struct{}),
+		mark:       rand.Text()[:markLength],
 	}
 	m.ctx, m.stop = context.WithCancel(context.Background())
 	m.directory = oneNode{m}
@@ -65,6 +88,8 @@ func NewManager(opts *Options, kinds ...Kind) *Manager {
 		m.options = *opts
 	}
 	m.options.MaxRooms = cmp.Or(m.options.MaxRooms, 10_000)
+	m.options.MaxDesertedRooms = cmp.Or(m.options.MaxDesertedRooms, 256)
+	m.options.HangTimeout = cmp.Or(m.options.HangTimeout, 2500*time.Millisecond)
 	m.options.IdleTimeout = cmp.Or(m.options.IdleTimeout, 30*time.Second)
 	m.options.Logger = cmp.Or(m.options.Logger, slog.Default())
 	if len(kinds) == 0 {
@@ -84,6 +109,20 @@ func (m *Manager) Kinds() []Kind { return slices.Clone(m.kinds) }
 
 // Logger returns the manager's logger.
 func (m *Manager) Logger() *slog.Logger { return m.options.Logger }
+
+// warn logs what clients can cause at will, so past a rate it logs at debug level.
+// It returns at once: a slow log must not hold up a tick.
+func (m *Manager) warn(message string, attributes ...any) {
+	level := slog.LevelDebug
+	allowed := m.warnings.Allow()
+	if allowed {
+		level = slog.LevelWarn
+	}
+	ctx := context.Background()
+	if m.options.Logger.Enabled(ctx, level) {
+		go m.options.Logger.Log(ctx, level, message, attributes...)
+	}
+}
 
 // Create opens a room with nobody in it, from the request's Kind, Properties
 // and Private.
@@ -128,8 +167,14 @@ func (m *Manager) open(kind *Kind, properties map[string]string, private bool, g
 	if m.draining {
 		return nil, Draining
 	}
+	if m.load.overloaded {
+		return nil, Overloaded
+	}
 	if most := m.options.MaxRooms; most > 0 && len(m.rooms) >= most {
-		return nil, TooManyRooms
+		if len(m.deserted.all) == 0 {
+			return nil, TooManyRooms
+		}
+		m.deserted.all.leastUsed().evict()
 	}
 	id := newRoomID()
 	for m.rooms[id] != nil {
@@ -138,7 +183,8 @@ func (m *Manager) open(kind *Kind, properties map[string]string, private bool, g
 	r := newRoom(m, id, kind, properties, private)
 	m.rooms[id] = r
 	m.roomsMade++
-	m.roomsLive++
+	m.running[r] = struct{}{}
+	m.watch()
 	go r.run(grace)
 	return r, nil
 }

@@ -7,43 +7,29 @@ import (
 	"time"
 )
 
-// confirmTime is how long a connection is taken to be alive before it has
-// confirmed its token. After that it may have gone silent, and the previous
-// token can replace it.
-const confirmTime = 2 * time.Second
-
-// admit seats a client that has come with a token. The room owns c from here on.
+// admit seats a client that has come with a seat token. The room owns c from here on.
 func (r *Room) admit(c *Client, token string) {
 	p, resumed, next := r.redeem(token)
 	if p == nil {
-		c.refusal = BadToken
+		c.refusal = Event{Type: Refused, Reason: BadToken, Token: token}
 		if r.closing != "" {
-			c.refusal = NotFound
+			c.refusal.Reason = NotFound
 		}
 		r.released = append(r.released, c)
 		return
 	}
-	if old := p.client; old != nil {
-		old.player = nil
-		old.end(Replaced, "room", r.id, "player", p.id)
-	}
-	p.stopExpiry()
-	p.client, p.protocol, p.confirmed = c, c.conn.Protocol(), false
-	c.sit(p)
+	r.connect(p, c)
 	if !resumed {
-		r.members = append(r.members, p)
-		p.chatBefore, p.endBefore = r.chatCount(), r.lastEnd.Number
-		r.mayEmpty = r.mayEmpty || !p.Spectator()
+		r.addMember(p)
 	}
 	hostChanged := r.chooseHost()
 	c.notify(Event{Type: Entered, Player: p, Token: next, Number: r.lastEnd.Number})
+	c.tellOfDrain()
 
 	if resumed {
 		r.repeatNews(c, p)
 		r.announceToOthers(Event{Type: MemberResumed, Player: p})
-		if game, ok := r.game.(Resumer); ok && p.inGame {
-			r.guard(func() { game.Resume(p) })
-		}
+		r.resumeInGame(p)
 		return
 	}
 	r.announceToOthers(Event{Type: MemberJoined, Player: p})
@@ -51,6 +37,37 @@ func (r *Room) admit(c *Client, token string) {
 		r.announceToOthers(Event{Type: RoomChanged, Player: p})
 	}
 	r.joinGame(p)
+}
+
+// connect makes c the player's connection, in place of any other.
+func (r *Room) connect(p *Player, c *Client) {
+	if old := p.client; old != nil {
+		old.player = nil
+		old.end(Replaced, "room", r.id, "player", p.id)
+	}
+	p.expiry.stop()
+	p.client = c
+	p.protocol = c.conn.Protocol()
+	p.confirmed = false
+	c.sit(p)
+}
+
+func (r *Room) addMember(p *Player) {
+	r.members = append(r.members, p)
+	p.chatBefore = r.chatCount()
+	p.endBefore = r.lastEnd.Number
+	if p.spectator {
+		return
+	}
+	r.addPlayer()
+	// Asking for a quick match is agreeing to play, as it is before a room's first game.
+	awaitsRematch := r.kind.AutoStart && r.rounds > 0 && r.game == nil
+	p.ready = awaitsRematch && p.request.QuickMatch
+}
+
+func (r *Room) addPlayer() {
+	r.mayEmpty = true
+	r.resetReadyAlarm() // a newcomer gets the whole time
 }
 
 // repeatNews cannot know what went down with the old connection, so it sends
@@ -69,39 +86,47 @@ func (r *Room) repeatNews(c *Client, p *Player) {
 	}
 }
 
-// redeem spends a token. It returns the seat's player, which is nil if the
+// redeem spends a seat token. It returns the seat's player, which is nil if the
 // token is no good, and the token for the next resume.
 func (r *Room) redeem(token string) (p *Player, resumed bool, next string) {
 	m := r.manager
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	claimed := m.claims[token]
-	if claimed == nil || r.closing != "" {
+	g := m.grants[token]
+	if g == nil || r.closing != "" {
 		return nil, false, ""
 	}
-	s, req := claimed.seat, claimed.request
-	p, resumed = s.player, s.player != nil
-	if token == s.previous && p.client != nil && time.Since(s.renewed) < confirmTime {
+	s := g.seat
+	if token == s.previous && s.player.Connected() && time.Since(s.renewed) < confirmTime {
 		return nil, false, ""
 	}
+	resumed = s.player != nil
 	if !resumed {
-		number := strconv.FormatUint(m.counters.players.Add(1), 10)
-		name := cmp.Or(cleanName(req.Identity.Name), cleanName(req.Name), "Player "+number)
-		p = &Player{room: r, seat: s, id: "p" + number, name: name, identity: req.Identity}
-		s.player = p
+		s.player = r.newPlayer(s, g.request)
 	}
+	p = s.player
+	p.request = g.request
 
-	m.revoke(token)
-	m.revoke(s.token)
-	m.revoke(s.previous)
-	s.token, s.previous = "", ""
-	p.resumable = req.Resumable && r.kind.ResumeWindow > 0
+	m.revoke(token, Replaced)
+	s.revokeResume(Replaced)
+	p.resumable = g.request.Resumable && r.kind.ResumeWindow > 0
 	if p.resumable {
-		s.token, s.previous, s.renewed = s.newToken(), token, time.Now()
-		resume := &claim{seat: s, request: req}
-		m.claims[s.token], m.claims[s.previous] = resume, resume
+		s.renew(token, g.request)
 	}
 	return p, resumed, s.token
+}
+
+func (r *Room) newPlayer(s *seat, req Request) *Player {
+	count := r.manager.counters.players.Add(1)
+	number := strconv.FormatUint(count, 10)
+	return &Player{
+		room:      r,
+		seat:      s,
+		id:        "p" + number,
+		name:      cmp.Or(cleanName(req.Identity.Name), cleanName(req.Name), "Player "+number),
+		identity:  req.Identity,
+		spectator: s.spectator,
+	}
 }
 
 // confirm retires the previous token, now that the client has shown that its
@@ -109,19 +134,22 @@ func (r *Room) redeem(token string) (p *Player, resumed bool, next string) {
 func (r *Room) confirm(p *Player) {
 	p.confirmed = true
 	r.publish(func(*listing) {
-		r.manager.revoke(p.seat.previous)
+		r.manager.revoke(p.seat.previous, Replaced)
 		p.seat.previous = ""
 	})
 }
 
+// chooseHost gives a room with no host its first player.
 func (r *Room) chooseHost() (changed bool) {
 	if r.host != nil && !r.host.gone {
 		return false
 	}
-	old, name := r.host, ""
+	old := r.host
 	r.host = nil
-	if i := slices.IndexFunc(r.members, func(p *Player) bool { return !p.Spectator() }); i >= 0 {
-		r.host, name = r.members[i], r.members[i].name
+	name := ""
+	if i := slices.IndexFunc(r.members, func(p *Player) bool { return !p.spectator }); i >= 0 {
+		r.host = r.members[i]
+		name = r.host.name
 	}
 	r.publish(func(l *listing) { l.HostName = name })
 	return r.host != old
@@ -131,47 +159,35 @@ func (r *Room) chooseHost() (changed bool) {
 func (r *Room) disconnect(c *Client, err error) {
 	p := c.player
 	why, resumable := c.whyEnded(err)
-	p.client, c.player = nil, nil
+	p.client = nil
+	c.player = nil
 	c.end(why, "room", r.id, "player", p.id)
 	if !resumable || !p.resumable {
 		r.remove(p, why)
 		return
 	}
-
-	var expiry *time.Timer
-	expiry = time.AfterFunc(r.kind.ResumeWindow, func() {
-		r.enqueue(func() {
-			if p.expiry == expiry {
-				r.remove(p, ResumeExpired)
-			}
-		})
-	})
-	p.expiry, p.droppedFor = expiry, why
+	p.droppedFor = why
+	p.expiry = r.setAlarm(r.kind.ResumeWindow, func() { r.remove(p, ResumeExpired) })
 	r.announce(Event{Type: MemberDropped, Player: p, Reason: why})
 	r.dropFromGame(p)
 	r.signal()
 }
 
-func (r *Room) dropFromGame(p *Player) {
-	if game, ok := r.game.(Resumer); ok && p.inGame {
-		r.guard(func() { game.Drop(p, p.droppedFor) })
-	}
-}
-
+// remove ends a membership.
 func (r *Room) remove(p *Player, why Reason) {
 	if p.gone {
 		return
 	}
 	r.leaveGame(p, why)
-	r.members = slices.DeleteFunc(slices.Clone(r.members), func(other *Player) bool { return other == p })
 	r.publish(func(l *listing) {
-		p.seat.vacate()
-		if why == Kicked && p.identity.ID != "" {
-			l.banned[p.identity.ID] = true
-			p.seat.cancel()
+		p.seat.vacate(why)
+		if why == Kicked {
+			l.ban(p.request)
+			p.seat.cancel(why)
 		}
 		r.closeIfUnwanted() // at once, so that the leaver's own list is right
 	})
+	r.members = slices.DeleteFunc(slices.Clone(r.members), func(other *Player) bool { return other == p })
 	p.gone = true
 	hostChanged := r.chooseHost() // first, so that the leaver's list names the new host
 	r.unseat(p, why)
@@ -185,11 +201,14 @@ func (r *Room) remove(p *Player, why Reason) {
 // unseat parts a member from its connection, which goes back to being in no room.
 func (r *Room) unseat(p *Player, why Reason) {
 	p.gone = true
-	p.stopExpiry()
+	p.expiry.stop()
 	r.logger.Debug("player left", "player", p.id, "reason", why)
-	if c := p.client; c != nil {
-		p.client, c.player = nil, nil
-		c.notify(Event{Type: Exited, Player: p, Reason: why})
-		r.released = append(r.released, c)
+	c := p.client
+	if c == nil {
+		return
 	}
+	p.client = nil
+	c.player = nil
+	r.released = append(r.released, c)
+	c.notify(Event{Type: Exited, Player: p, Reason: why})
 }

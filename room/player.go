@@ -2,7 +2,6 @@ package room
 
 import (
 	"cmp"
-	"time"
 
 	"golang.org/x/time/rate"
 
@@ -17,17 +16,20 @@ type Player struct {
 	id       string
 	name     string
 	identity Identity
+	request  Request // with which it last entered
 
 	client     *Client // nil while dropped
 	protocol   string
-	expiry     *time.Timer // of the seat, while dropped
-	droppedFor Reason      // while dropped
+	expiry     *alarm // of the seat, while dropped
+	droppedFor Reason // while dropped
 	chatLimit  *rate.Limiter
 	chatBefore uint64 // lines that were said before it joined
 	endBefore  uint64 // the number of the last game that ended before it joined
+	spectator  bool
 	resumable  bool
 	confirmed  bool // the connection has sent something since it got its token
 	ready      bool
+	played     bool // it had a seat when a game ended here
 	inGame     bool
 	gone       bool
 }
@@ -46,7 +48,7 @@ func (p *Player) Room() *Room { return p.room }
 
 // Spectator reports whether the member only watches. The game still gets its
 // messages, and must not take them as input.
-func (p *Player) Spectator() bool { return p.seat.spectator }
+func (p *Player) Spectator() bool { return p.spectator }
 
 // Ready reports whether the player is ready for the next game.
 func (p *Player) Ready() bool { return p.ready }
@@ -92,11 +94,4 @@ func (p *Player) Disconnect(why Reason) {
 		}
 		p.room.remove(p, why)
 	})
-}
-
-func (p *Player) stopExpiry() {
-	if p.expiry != nil {
-		p.expiry.Stop()
-		p.expiry = nil
-	}
 }

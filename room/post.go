@@ -27,7 +27,8 @@ func (r *Room) Post(f func()) error {
 	if waiting >= maxPosts {
 		return Busy
 	}
-	if !r.enqueue(func() { r.guard(f) }) {
+	queued := r.enqueue(func() { r.guard(f) })
+	if !queued {
 		return NotFound
 	}
 	return nil
@@ -38,16 +39,22 @@ func (r *Room) Post(f func()) error {
 // room or the game. When the room closes, the context ends and done does not
 // run; it does run if only the game has ended. A panic in either closes the room.
 func Go[T any](r *Room, work func(context.Context) (T, error), done func(T, error)) {
-	go func() {
+	fail := func() { r.enqueue(func() { r.Close(GamePanic) }) }
+	run := func() {
 		defer func() {
-			if v := recover(); v != nil {
+			v := recover()
+			if v != nil {
 				r.logPanic(v)
-				r.enqueue(func() { r.Close(GamePanic) })
+				fail()
 			}
 		}()
 		result, err := work(r.ctx)
 		r.enqueue(func() { r.guard(func() { done(result, err) }) })
-	}()
+	}
+	go catchGoexit(run, func() {
+		logGoexit(r.logger)
+		fail()
+	})
 }
 
 // enqueue adds work that is dropped if the room closes first.
@@ -80,15 +87,24 @@ func trySignal(wake chan<- struct{}) {
 	}
 }
 
+// runPosts keeps its place in r.posts, so that none is lost if one ends the goroutine.
 func (r *Room) runPosts() {
 	r.inbox.mu.Lock()
-	work := r.inbox.work
+	if len(r.posts) == 0 {
+		r.posts = r.inbox.work
+	} else {
+		r.posts = append(r.posts, r.inbox.work...)
+	}
 	r.inbox.work = nil
 	r.inbox.mu.Unlock()
-	for _, f := range work {
+	for len(r.posts) > 0 {
+		f := r.posts[0]
+		r.posts = r.posts[1:]
+		r.pulse.beginWork() // many short posts are not one hang
 		f()
 		r.settle()
 	}
+	r.posts = nil
 }
 
 func (r *Room) closeInbox() {

@@ -66,12 +66,46 @@ func (m *Manager) bestMatch(kind *Kind, req Request) *Room {
 // offer is zero if a quick match may not put the request in this room.
 func (r *Room) offer(req Request) Offer {
 	l := &r.listing
-	if l.Private || l.banned[req.Identity.ID] || !l.matches(req.Properties) {
+	if !l.suits(req) || l.bans(req) || l.hang.hung {
 		return Offer{}
 	}
 	own := l.byIdentity[req.Identity.ID]
-	if own != nil && own.spectator || own == nil && r.refusal(false) != nil {
+	if own != nil && own.spectator || own == nil && !r.promisesAGame() {
 		return Offer{}
 	}
 	return Offer{Room: r.id, Players: l.Players, Seated: own != nil}
+}
+
+func (l *listing) suits(req Request) bool { return !l.Private && l.matches(req.Properties) }
+
+// promisesAGame reports whether a newcomer would get in, and would not wait in vain.
+func (r *Room) promisesAGame() bool {
+	l := &r.listing
+	cannotStart := !l.Playing && !r.kind.Persistent && r.manager.load.overloaded
+	return r.refusal(false) == nil && !l.presence.deserted && !l.heldUp && !cannotStart
+}
+
+// whyNoWorld says why a request got no seat in a persistent kind of room. Of
+// several worlds that refuse it, a full one is the best news.
+func (m *Manager) whyNoWorld(kind *Kind, req Request) error {
+	var why error = NotFound
+	if !req.QuickMatch || req.Private {
+		return why
+	}
+	for _, r := range m.rooms {
+		if r.kind != kind || !r.listing.suits(req) {
+			continue
+		}
+		switch {
+		case r.listing.bans(req):
+			why = Kicked
+		case r.listing.hang.hung:
+			why = Hung
+		case m.draining:
+			return Draining
+		case r.listing.Players >= kind.MaxPlayers:
+			return Full
+		}
+	}
+	return why
 }

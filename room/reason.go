@@ -25,6 +25,7 @@ const (
 	TooManyRooms  Reason = "too_many_rooms"
 	Draining      Reason = "draining"
 	Busy          Reason = "busy"
+	Overloaded    Reason = "overloaded" // the server has no time for another game
 )
 
 // Reasons that only a [Directory] of many nodes gives.
@@ -44,7 +45,11 @@ const (
 	Empty         Reason = "room_empty"     // the last player left, or none came
 	Shutdown      Reason = "shutdown"
 	GamePanic     Reason = "game_panic"
-	GameFailed    Reason = "game_failed" // Kind.NewGame returned an error
+	GameFailed    Reason = "game_failed"      // Kind.NewGame returned an error
+	Hung          Reason = "room_hung"        // game code did not return within Options.HangTimeout
+	WaitTimeout   Reason = "wait_timeout"     // no game started within Kind.WaitTimeout
+	Restarted     Reason = "server_restarted" // the seat went with an earlier process
+	TookSeat      Reason = "took_seat"        // a spectator leaves the game to join it as a player
 )
 
 // endOfConnection names why a connection failed, and says whether its seat

@@ -226,3 +226,20 @@ func TestANegativeRoomLimitIsNone(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestQuickMatchIntoAFullWorldSaysThatItIsFull(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		kind := scripted(nil)
+		kind.Persistent = true
+		kind.MaxPlayers = 1
+		m, _ := newManager(t, room.Options{}, kind)
+		town := room.Request{QuickMatch: true, Properties: map[string]string{"map": "town"}}
+		expectRefusal(t, m, town, room.NotFound)
+		if _, err := m.Create(town); err != nil {
+			t.Fatal(err)
+		}
+		join(t, m, town)
+		expectRefusal(t, m, town, room.Full)
+		expectRefusal(t, m, room.Request{QuickMatch: true, Properties: map[string]string{"map": "cave"}}, room.NotFound)
+	})
+}

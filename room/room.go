@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"runtime/debug"
 	"time"
 )
 
@@ -25,36 +24,48 @@ type Room struct {
 	cancel  context.CancelFunc
 	inbox   inbox
 	listing listing
+	pulse   pulse
 
 	members    []*Player // in join order; replaced on removal, so it can be ranged over meanwhile
 	host       *Player
 	properties map[string]string
+	chat       []Event
+
 	game       Game  // nil while waiting
+	gameClosed bool  // its Close has been called
 	rounds     int   // games started so far
 	lastEnd    Event // for members who resume
-	chat       []Event
-	mayEmpty   bool   // the room closes when it has no players
-	closing    Reason // set once the room is to close
 	tick       uint64
-	due        time.Time // of the next tick
+	due        time.Duration // of the next tick, by Manager.now
 	timers     timerHeap
 	timersSet  uint64
-	deferred   []func()
-	released   []*Client // to be given their own goroutines once no Poll is running
-	traffic    traffic
+
+	idleAlarm  *alarm // Options.IdleTimeout
+	waitAlarm  *alarm // Kind.WaitTimeout
+	readyAlarm *alarm // Kind.ReadyTimeout
+	mayEmpty   bool   // the room closes when it has no players
+	closing    Reason // set once the room is to close
+	onClose    func(*Room, Reason)
+
+	posts    []func()  // taken from the inbox, and not yet run
+	deferred []func()  // changes that wait for the current callback to return
+	released []*Client // to be given their own goroutines once no Poll is running
+	traffic  traffic
 }
 
 // newRoom is called with Manager.mu held.
 func newRoom(m *Manager, id string, kind *Kind, properties map[string]string, private bool) *Room {
-	r := &Room{manager: m, kind: kind, id: id, serial: m.roomsMade, properties: properties}
+	r := &Room{manager: m, kind: kind, id: id, serial: m.roomsMade, properties: properties, onClose: kind.OnClose}
 	r.logger = m.options.Logger.With("room", id)
 	r.ctx, r.cancel = context.WithCancel(context.Background())
 	r.inbox.wake = make(chan struct{}, 1)
 	r.listing = listing{
 		Info:       Info{ID: id, Kind: kind.Name, MaxPlayers: kind.MaxPlayers, Private: private, Properties: properties},
+		presence:   presence{since: m.now()},
 		seats:      map[*seat]struct{}{},
 		byIdentity: map[string]*seat{},
-		banned:     map[string]bool{},
+		banned:     map[ban]bool{},
+		clients:    map[*Client]struct{}{},
 	}
 	return r
 }
@@ -108,21 +119,6 @@ func (r *Room) Remove(p *Player, why Reason) {
 }
 
 func (r *Room) later(f func()) { r.deferred = append(r.deferred, f) }
-
-// guard runs code that is not the library's.
-func (r *Room) guard(f func()) {
-	defer func() {
-		if v := recover(); v != nil {
-			r.logPanic(v)
-			r.Close(GamePanic)
-		}
-	}()
-	f()
-}
-
-func (r *Room) logPanic(v any) {
-	r.logger.Error("game code panicked", "reason", GamePanic, "panic", v, "stack", string(debug.Stack()))
-}
 
 func (r *Room) announce(e Event) {
 	for _, p := range r.members {

@@ -2,10 +2,28 @@ package room
 
 import (
 	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/gridtick/gridtick/transport"
 )
+
+// A reason becomes a metric's label, and a game may format a new one for each player.
+const (
+	maxGameReasons = 32
+	maxReasonBytes = 64
+	otherReason    = "other"
+)
+
+// libraryEnds are always counted by name, however many reasons the game has used.
+var libraryEnds = []Reason{
+	transport.Closed, transport.Lost, transport.Timeout, transport.SlowConsumer, transport.TooLarge,
+	transport.InvalidText, transport.ProtocolError, transport.RateLimited,
+	Left, Kicked, Replaced, GameOver, Empty, Shutdown, GamePanic, GameFailed, Hung, WaitTimeout,
+	NotFound, NotReady, BadMessage, BadToken, TooManyRooms,
+}
 
 var tickBounds = [...]time.Duration{
 	50 * time.Microsecond, 100 * time.Microsecond, 250 * time.Microsecond, 500 * time.Microsecond,
@@ -20,6 +38,9 @@ type Stats struct {
 	Players     int
 	Spectators  int
 	Connections int
+	Deserted    int  // rooms whose seats are held with no player connected
+	Hung        int  // rooms whose game code does not return
+	Overloaded  bool // new rooms and games are being refused
 
 	Ticks uint64
 	// Overruns counts ticks that ended after the next was due, or were skipped.
@@ -32,7 +53,9 @@ type Stats struct {
 	BytesIn       uint64 // payload
 	BytesOut      uint64 // payload
 	DroppedInputs uint64
-	Disconnects   map[Reason]uint64
+	// Disconnects counts ended connections. Of a game's own reasons, the first 32
+	// that are plain text of up to 64 bytes have an entry. The rest count as "other".
+	Disconnects map[Reason]uint64
 }
 
 type counters struct {
@@ -42,6 +65,7 @@ type counters struct {
 
 	mu          sync.Mutex
 	disconnects map[Reason]uint64
+	gameReasons int // how many of those keys the game has chosen
 }
 
 // Stats returns the manager's figures.
@@ -67,7 +91,15 @@ func (m *Manager) Stats() Stats {
 
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	s.Rooms, s.Connections = len(m.rooms), m.connections
+	s.Rooms = len(m.rooms)
+	s.Connections = m.connections
+	s.Deserted = len(m.deserted.all)
+	s.Overloaded = m.load.overloaded
+	for r := range m.running {
+		if r.listing.hang.hung {
+			s.Hung++
+		}
+	}
 	for _, r := range m.rooms {
 		s.Players += r.listing.Players
 		s.Spectators += r.listing.Spectators
@@ -102,6 +134,13 @@ func (c *counters) countDisconnect(why Reason) {
 	defer c.mu.Unlock()
 	if c.disconnects == nil {
 		c.disconnects = map[Reason]uint64{}
+	}
+	if c.disconnects[why] == 0 && !slices.Contains(libraryEnds, why) {
+		if c.gameReasons < maxGameReasons && isPlainText(string(why), maxReasonBytes) {
+			c.gameReasons++
+		} else {
+			why = otherReason
+		}
 	}
 	c.disconnects[why]++
 }

@@ -10,6 +10,8 @@
 // # By task
 //
 //   - Serve all three: [Handler].
+//   - Add a game's own metrics: register them with Prometheus as usual, as
+//     promauto does. The page includes the default registry.
 //   - Let the inspector draw a game of your own: [room.Inspector].
 //   - Read the figures in Go instead: [room.Manager.Stats].
 package admin

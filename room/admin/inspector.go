@@ -65,7 +65,8 @@ func (i inspector) serveRoom(w http.ResponseWriter, request *http.Request) {
 	}
 	detail := roomDetail{Members: []member{}, Marks: []mark{}}
 	scenes := make(chan room.Scene, 1)
-	if err := r.Post(func() { scenes <- look(r, &detail) }); err != nil {
+	err := r.Post(func() { scenes <- look(r, &detail) })
+	if err != nil {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
 	}
@@ -91,7 +92,8 @@ func look(r *room.Room, detail *roomDetail) room.Scene {
 }
 
 func (d *roomDetail) draw(scene room.Scene) {
-	d.Width, d.Height, d.Walls = scene.Width, scene.Height, make([]byte, (len(scene.Walls)+7)/8)
+	d.Width, d.Height = scene.Width, scene.Height
+	d.Walls = make([]byte, (len(scene.Walls)+7)/8)
 	for i, wall := range scene.Walls {
 		if wall {
 			d.Walls[i/8] |= 1 << (i % 8)

@@ -1,10 +1,10 @@
 package admin
 
 import (
+	"log/slog"
 	"net/http"
 
 	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/gridtick/gridtick/room"
@@ -12,21 +12,24 @@ import (
 
 func metricsHandler(rooms *room.Manager) http.Handler {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(
-		prometheus.CollectorFunc(func(out chan<- prometheus.Metric) { collect(rooms.Stats(), out) }),
-		collectors.NewGoCollector(),
-		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
-	)
-	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
+	registry.MustRegister(prometheus.CollectorFunc(func(out chan<- prometheus.Metric) { collect(rooms.Stats(), out) }))
+	// The default registry has the Go runtime's metrics, the process's, and the game's own.
+	return promhttp.HandlerFor(prometheus.Gatherers{registry, prometheus.DefaultGatherer}, promhttp.HandlerOpts{
+		ErrorHandling: promhttp.ContinueOnError, // one bad metric must not hide the rest
+		ErrorLog:      slog.NewLogLogger(rooms.Logger().Handler(), slog.LevelError),
+	})
 }
 
 func describe(name, help string, labels ...string) *prometheus.Desc {
 	return prometheus.NewDesc("gridtick_"+name, help, labels, nil)
 }
 
-// No label names a room or a player, so the number of series stays fixed.
+// No label names a room or a player, and package room bounds the reasons.
 var (
 	roomsOpen     = describe("rooms", "Open rooms.", "phase")
+	deserted      = describe("deserted_rooms", "Rooms whose seats are held with no player connected.")
+	hung          = describe("hung_rooms", "Rooms whose game code does not return.")
+	overloaded    = describe("overloaded", "1 while new rooms and games are refused because ticks run late.")
 	players       = describe("players", "Seats taken, by connected or dropped players.")
 	spectators    = describe("spectators", "Spectators in rooms.")
 	connections   = describe("connections", "Open connections, in a room or not.")
@@ -46,6 +49,13 @@ func collect(s room.Stats, out chan<- prometheus.Metric) {
 	}
 	gauge(roomsOpen, s.Rooms-s.Playing, "waiting")
 	gauge(roomsOpen, s.Playing, "playing")
+	gauge(deserted, s.Deserted)
+	gauge(hung, s.Hung)
+	if s.Overloaded {
+		gauge(overloaded, 1)
+	} else {
+		gauge(overloaded, 0)
+	}
 	gauge(players, s.Players)
 	gauge(spectators, s.Spectators)
 	gauge(connections, s.Connections)

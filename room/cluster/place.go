@@ -65,7 +65,8 @@ func (n *Node) quickMatch(ctx context.Context, req room.Request) offer {
 // full. This node wins a tie, which saves a redirect.
 func (n *Node) create(ctx context.Context, req room.Request, offers []offer) offer {
 	slices.SortStableFunc(offers, func(a, b offer) int { return cmp.Compare(a.Load, b.Load) })
-	var own offer // its refusal is the one to report
+	var own offer  // its refusal is the one to report
+	var full offer // unless the world asked for is on another node
 	for _, o := range offers {
 		if o.Refusal == "" {
 			if o = n.reserve(ctx, o.from, req); o.Refusal == "" {
@@ -75,6 +76,12 @@ func (n *Node) create(ctx context.Context, req room.Request, offers []offer) off
 		if o.from.id == n.id {
 			own = o
 		}
+		if o.Refusal == room.Full {
+			full = o
+		}
+	}
+	if full.Refusal != "" {
+		return full
 	}
 	return own
 }

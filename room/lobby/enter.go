@@ -38,7 +38,7 @@ func (k *codec) join(c *room.Client, d lobbymsg.Enter) error {
 	if d.RoomID == "" && c.Player() == nil {
 		return room.NotFound // an empty id would ask for a new room
 	}
-	return k.enter(c, room.Request{Room: d.RoomID, Name: d.PlayerName, Spectator: d.Spectator})
+	return k.enter(c, room.Request{Room: d.RoomID, Name: d.PlayerName, BrowserKey: d.BrowserKey, Spectator: d.Spectator})
 }
 
 // enter takes a seat on whichever node the directory picks. It may block, since
@@ -52,6 +52,10 @@ func (k *codec) enter(c *room.Client, req room.Request) error {
 	}
 	req.Identity = k.identity
 	req.Resumable = k.sdk
+	if k.address.IsValid() {
+		req.Address = k.address.String()
+		req.MaxPerAddress = k.lobby.options.Transport.MaxPerAddress
+	}
 	url, token, err := k.reserve(req)
 	if err != nil {
 		return err
@@ -104,6 +108,10 @@ func (k *codec) resume(c *room.Client, d lobbymsg.Seat) error {
 	url, err := rooms.Directory().Locate(rooms.Context(), room.OfToken(d.Token))
 	switch {
 	case errors.Is(err, room.NotFound):
+		// A token that this node did not issue may be any other's, so it proves no restart.
+		if why := rooms.WhySeatLost(d.Token); why != room.Restarted {
+			k.tellSeatLost(c, why)
+		}
 		return room.BadToken
 	case err != nil:
 		return err
@@ -119,6 +127,18 @@ func (k *codec) sit(c *room.Client, token string) error {
 	err := c.Enter(token)
 	k.entering = err == nil
 	return err
+}
+
+// tellSeatLost goes before a bad_token. It is a message of its own because
+// released clients give up a seat on that code, and would retry on any other.
+func (k *codec) tellSeatLost(c *room.Client, why room.Reason) {
+	if k.sdk && why != "" {
+		c.Send(seatLost(why))
+	}
+}
+
+func seatLost(why room.Reason) transport.Message {
+	return transport.Message{Text: true, Data: mustEncode("seat_lost", lobbymsg.Left{Reason: string(why)})}
 }
 
 // redirect answers the current request.

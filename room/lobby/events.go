@@ -17,6 +17,7 @@ func (k *codec) Notify(c *room.Client, e room.Event) {
 			k.sendList(c, sharedListAge)
 		}
 	case e.Type == room.Refused:
+		k.tellSeatLost(c, k.lobby.rooms.WhySeatLost(e.Token))
 		k.answer(c, e.Reason)
 	case k.sdk:
 		k.notifySDK(c, e)
@@ -35,7 +36,7 @@ func (k *codec) notifyPlain(c *room.Client, e room.Event) {
 	case room.Entered:
 		k.sendState(c)
 		k.answer(c, nil)
-	case room.MemberJoined, room.MemberReady, room.MemberLeft:
+	case room.MemberJoined, room.MemberReady, room.MemberLeft, room.MemberSeated:
 		if !e.Player.Spectator() {
 			k.sendState(c)
 		}
@@ -69,6 +70,13 @@ func (k *codec) notifySDK(c *room.Client, e room.Event) {
 		k.answer(c, nil)
 	case room.MemberJoined, room.MemberReady, room.MemberDropped, room.MemberResumed:
 		k.send(c, "member", describeMember(e.Player))
+	case room.MemberSeated:
+		k.send(c, "member", describeMember(e.Player))
+		if e.Player == c.Player() {
+			k.sendState(c)
+		}
+	case room.DrainBegan:
+		k.send(c, "draining", nil)
 	case room.MemberLeft:
 		k.send(c, "member_left", lobbymsg.Left{ID: e.Player.ID(), Reason: string(e.Reason)})
 	case room.RoomChanged:

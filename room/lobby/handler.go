@@ -55,7 +55,8 @@ type verdict struct {
 	refusal   room.Reason
 	bySeat    bool // a seat token stood in for Options.Auth
 	seatToken string
-	relay     bool // the seat is a plain client's, so its token was given to another node
+	seatLost  room.Reason // why a refused seat token is no good, if that is known
+	relay     bool        // the seat is a plain client's, so its token was given to another node
 }
 
 type verdictKey struct{}
@@ -122,7 +123,11 @@ func (l *Lobby) admit(r *http.Request) verdict {
 			return verdict{bySeat: true, identity: req.Identity, seatToken: token, relay: !req.Resumable}
 		}
 		if !errors.Is(err, errors.ErrUnsupported) {
-			return verdict{bySeat: true, refusal: transport.ReasonOf(err)}
+			v := verdict{bySeat: true, refusal: transport.ReasonOf(err)}
+			if v.refusal == room.BadToken {
+				v.seatLost = l.rooms.WhySeatLost(token)
+			}
+			return v
 		}
 	}
 	if l.options.Auth == nil {
@@ -143,6 +148,9 @@ func (l *Lobby) accept(conn transport.Conn, r *http.Request) {
 	case !judged:
 		conn.Close(Unauthorized)
 	case v.refusal != "":
+		if v.seatLost != "" {
+			_ = conn.Send(seatLost(v.seatLost)) // it is closed either way
+		}
 		conn.Close(v.refusal)
 	case !v.bySeat || sdk && !v.relay:
 		l.serve(conn, v, transport.ClientAddress(r, l.options.Transport.TrustedProxies))
@@ -167,6 +175,7 @@ func (l *Lobby) serve(conn transport.Conn, v verdict, address netip.Prefix) {
 		lobby:     l,
 		conn:      conn,
 		identity:  v.identity,
+		address:   address,
 		sdk:       conn.Protocol() == Protocol,
 		sentFor:   v.seatToken,
 		connected: time.Now(),

@@ -41,9 +41,11 @@ func (memoryListener) Addr() net.Addr { return &net.TCPAddr{} }
 
 type dialer func(ctx context.Context, opts transport.DialOptions) (*peer, error)
 
-func (s *site) serveInMemory() dialer {
+func (s *site) serveInMemory() dialer { return s.serveHandlerInMemory(s.lobby) }
+
+func (s *site) serveHandlerInMemory(handler http.Handler) dialer {
 	listener := memoryListener{make(chan net.Conn), s.t.Context()}
-	server := &http.Server{Handler: s.lobby, ReadHeaderTimeout: time.Second}
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Second}
 	go func() { _ = server.Serve(listener) }()
 	client := &http.Client{Transport: &http.Transport{
 		DisableKeepAlives: true,

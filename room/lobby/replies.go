@@ -21,6 +21,8 @@ var explanations = map[room.Reason]string{
 	room.UnknownType:   "the message's type is unknown",
 	room.BadToken:      "the seat's token is wrong, expired or already used",
 	room.TooManyRooms:  "the server has no space for another room",
+	room.Overloaded:    "the server is too busy for another game; try again soon",
+	room.Hung:          "the room has stopped answering",
 	room.Draining:      "the server is shutting down",
 	room.Kicked:        "the host removed you from the room",
 	room.GameFailed:    "the game could not be started",

@@ -3,6 +3,7 @@ package lobby
 import (
 	"errors"
 	"fmt"
+	"net/netip"
 	"time"
 
 	json "github.com/goccy/go-json"
@@ -18,6 +19,7 @@ type codec struct {
 	lobby    *Lobby
 	conn     transport.Conn
 	identity room.Identity
+	address  netip.Prefix // zero if it is unknown
 	sdk      bool
 	request  uint64 // the id of the request being answered, or 0
 	entering bool   // the answer waits for an Entered or Refused event
@@ -80,7 +82,7 @@ func (k *codec) dispatch(c *room.Client, m transport.Message) error {
 // client could fill the others' queues until they were dropped. Leaving is
 // always allowed, since it needs a join first.
 var changesRoom = map[string]bool{
-	"join_room": true, "quick_match": true, "ready": true, "set_properties": true, "start_game": true,
+	"join_room": true, "quick_match": true, "ready": true, "set_properties": true, "start_game": true, "take_seat": true,
 }
 
 const changesBurst, changesPerSecond = 100, 20
@@ -146,14 +148,19 @@ var plainRequests = map[string]handler{
 
 var sdkRequests = map[string]handler{
 	"create_room": with(func(k *codec, c *room.Client, d lobbymsg.Enter) error {
-		return k.enter(c, room.Request{Name: d.PlayerName, Kind: d.Kind, Properties: d.Properties, Private: d.Private})
+		return k.enter(c, room.Request{
+			Name: d.PlayerName, BrowserKey: d.BrowserKey, Kind: d.Kind, Properties: d.Properties, Private: d.Private,
+		})
 	}),
 	"quick_match": with(func(k *codec, c *room.Client, d lobbymsg.Enter) error {
-		return k.enter(c, room.Request{Name: d.PlayerName, Kind: d.Kind, Properties: d.Properties, QuickMatch: true})
+		return k.enter(c, room.Request{
+			Name: d.PlayerName, BrowserKey: d.BrowserKey, Kind: d.Kind, Properties: d.Properties, QuickMatch: true,
+		})
 	}),
 	"join_room": with((*codec).join),
 	"resume":    with((*codec).resume),
 	"ready":     with((*codec).ready),
+	"take_seat": with(func(_ *codec, c *room.Client, _ nothing) error { return c.TakeSeat() }),
 	"kick":      with(func(_ *codec, c *room.Client, d lobbymsg.Kick) error { return c.Kick(d.PlayerID) }),
 	"chat":      with(func(_ *codec, c *room.Client, d lobbymsg.Chat) error { return c.Chat(d.Text) }),
 	"set_properties": with(func(_ *codec, c *room.Client, d lobbymsg.SetProperties) error {

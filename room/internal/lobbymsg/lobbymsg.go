@@ -179,7 +179,7 @@ type Member struct {
 	Spectator bool   `json:"spectator"`
 }
 
-// Left is the data of member_left, and without ID of left.
+// Left is the data of member_left, and without ID of left and seat_lost.
 type Left struct {
 	ID     string `json:"id,omitempty"`
 	Reason string `json:"reason"`

@@ -27,6 +27,7 @@ export const sentences = {
   game_over: "The game is over.",
   game_panic: "The game stopped because of a fault on the server.",
   kicked: "The host removed you from that room.",
+  took_seat: "You have taken a seat.",
   left: "You have left the game.",
   node_lost: "The server that held your room has gone down.",
   replaced: "You are playing in another tab or on another device.",

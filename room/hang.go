@@ -1,0 +1,119 @@
+package room
+
+import (
+	"fmt"
+	"runtime/pprof"
+	"strings"
+	"time"
+)
+
+const (
+	// profileLabel is the pprof label that holds a goroutine's room.
+	profileLabel = "room"
+	// extraPatience multiplies Options.HangTimeout where slowness has an excuse:
+	// on a crowded server, and for the members of a room whose game is loading.
+	extraPatience = 4
+)
+
+// hang is the watchdog's record of one room. Manager.mu guards it.
+//
+// Nothing can stop a goroutine, so a hung room is only cut off: it is unlisted,
+// and its members' connections are closed. If it ever wakes, it finds that they
+// have left. It then closes, or goes on if it is a persistent world.
+type hang struct {
+	work     uint64        // pulse.work at the last look
+	stuck    bool          // that was the same work as at the look before
+	stuckFor time.Duration // as counted in looks
+	hung     bool
+	letGo    bool // its members have been
+}
+
+// noteProgress needs Manager.mu.
+func (r *Room) noteProgress() {
+	h := &r.listing.hang
+	work := r.pulse.work.Load()
+	h.stuck = work != 0 && work == h.work
+	h.work = work
+	if !h.stuck {
+		h.stuckFor = 0
+	}
+}
+
+// judgeHangs needs m.mu.
+func (m *Manager) judgeHangs(crowded bool) {
+	limit := m.options.HangTimeout
+	if limit < 0 {
+		return
+	}
+	waited := lookInterval
+	if crowded {
+		waited /= extraPatience
+	}
+	var found []*Room
+	for r := range m.running {
+		h := &r.listing.hang
+		if !h.stuck {
+			continue
+		}
+		h.stuckFor += waited
+		if h.stuckFor < limit {
+			continue
+		}
+		if !h.hung {
+			h.hung = true
+			found = append(found, r)
+			r.enqueue(r.wakeFromHang)
+		}
+		mayStillLoad := r.pulse.loading.Load() && h.stuckFor/extraPatience < limit
+		if !h.letGo && !mayStillLoad {
+			r.letMembersGo()
+		}
+	}
+	if len(found) > 0 {
+		go logHangs(found)
+	}
+}
+
+// letMembersGo needs Manager.mu. It also ends the clients that wait to be admitted.
+func (r *Room) letMembersGo() {
+	r.listing.hang.letGo = true
+	r.cancelSeats(Hung)
+	r.manager.wakeWaiters()
+	for c := range r.listing.clients {
+		c.cutOff.Store(true)
+		go c.end(Hung, "room", r.id)
+	}
+}
+
+// wakeFromHang runs on the room's goroutine, if that comes back.
+func (r *Room) wakeFromHang() {
+	var letGo bool
+	r.publish(func(l *listing) {
+		letGo = l.hang.letGo
+		l.hang = hang{}
+	})
+	r.logger.Warn("the hung room has woken")
+	if letGo {
+		for _, p := range r.members {
+			r.remove(p, Hung)
+		}
+	}
+}
+
+// logHangs logs each room with the stacks of its goroutine and of those that it started.
+func logHangs(rooms []*Room) {
+	var profile strings.Builder
+	_ = pprof.Lookup("goroutine").WriteTo(&profile, 1) // a Builder takes everything
+	for _, r := range rooms {
+		label := fmt.Sprintf("%q:%q", profileLabel, r.id)
+		var stacks []string
+		for stack := range strings.SplitSeq(profile.String(), "\n\n") {
+			_, frames, found := strings.Cut(stack, label+"}\n")
+			if found {
+				stacks = append(stacks, frames)
+			}
+		}
+		r.logger.Error("game code does not return, so its room is cut off",
+			"reason", Hung, "stack", strings.Join(stacks, "\n\n"))
+	}
+}

@@ -1,0 +1,128 @@
+package room
+
+import (
+	"crypto/rand"
+	"strings"
+	"time"
+)
+
+// A seat token is the secret that takes or retakes a seat. It is the room's id,
+// a dot, the mark of the manager that issued it, and 128 random bits.
+const (
+	markLength   = 6
+	secretLength = 26 // of rand.Text
+
+	// reservationTime is how long a token from Manager.Reserve holds its seat.
+	reservationTime = 10 * time.Second
+	// confirmTime is how long a connection is taken to be alive before it has
+	// confirmed its token. After that it may have gone silent, and the previous
+	// token can replace it.
+	confirmTime = 2 * time.Second
+	// lossesKept is the least number of ended tokens whose reason is remembered.
+	lossesKept = 10_000
+)
+
+// grant is what a seat token gives.
+type grant struct {
+	seat    *seat
+	request Request
+	expiry  *time.Timer // of a reservation; nil for a resume
+}
+
+// losses remembers why the latest tokens ended. When recent is full it becomes
+// older, so memory is bounded with no timer.
+type losses struct{ recent, older map[string]Reason }
+
+func (l *losses) add(token string, why Reason) {
+	if l.recent == nil || len(l.recent) == lossesKept {
+		l.older = l.recent
+		l.recent = map[string]Reason{}
+	}
+	l.recent[token] = why
+}
+
+// WhySeatLost says why a seat token is refused with [BadToken]: [Kicked],
+// [ResumeExpired], [Replaced], or whatever else ended the seat or its room.
+// A token that another manager issued gives [Restarted], which is true if the
+// client has come back to the server that it was on. The result is "" for a
+// token that is still good, and for text that is no seat token.
+func (m *Manager) WhySeatLost(token string) Reason {
+	_, secret, _ := strings.Cut(token, ".")
+	if len(secret) != markLength+secretLength {
+		return ""
+	}
+	if !strings.HasPrefix(secret, m.mark) {
+		return Restarted
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	switch {
+	case m.grants[token] != nil:
+		return ""
+	case m.losses.recent[token] != "":
+		return m.losses.recent[token]
+	case m.losses.older[token] != "":
+		return m.losses.older[token]
+	}
+	return ResumeExpired // so long ago that it is forgotten
+}
+
+// The functions below need Manager.mu.
+
+func (s *seat) newToken() string {
+	return s.room.id + "." + s.room.manager.mark + rand.Text()
+}
+
+// reserve returns a token that holds the seat for reservationTime.
+func (s *seat) reserve(req Request) string {
+	m := s.room.manager
+	token := s.newToken()
+	if s.reservations == nil {
+		s.reservations = map[string]struct{}{}
+	}
+	s.reservations[token] = struct{}{}
+	expire := func() {
+		m.mu.Lock()
+		m.revoke(token, ResumeExpired)
+		s.freeIfUnheld()
+		m.mu.Unlock()
+		s.room.signal()
+	}
+	m.grants[token] = &grant{seat: s, request: req, expiry: time.AfterFunc(reservationTime, expire)}
+	return token
+}
+
+// renew issues the token for the next resume. The one that was just spent stays
+// good until the client confirms that it has the new one.
+func (s *seat) renew(spent string, req Request) {
+	s.token = s.newToken()
+	s.previous = spent
+	s.renewed = time.Now()
+	resume := &grant{seat: s, request: req}
+	s.room.manager.grants[s.token] = resume
+	s.room.manager.grants[s.previous] = resume
+}
+
+// revokeResume ends the tokens of the seat's player. Reservations stay good.
+func (s *seat) revokeResume(why Reason) {
+	s.room.manager.revoke(s.token, why)
+	s.room.manager.revoke(s.previous, why)
+	s.token = ""
+	s.previous = ""
+}
+
+func (m *Manager) revoke(token string, why Reason) {
+	g := m.grants[token]
+	if g == nil {
+		return
+	}
+	delete(m.grants, token)
+	m.losses.add(token, why)
+	delete(g.seat.reservations, token)
+	if len(g.seat.reservations) == 0 {
+		g.seat.reservations = nil
+	}
+	if g.expiry != nil {
+		g.expiry.Stop()
+	}
+}
