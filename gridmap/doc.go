@@ -8,7 +8,7 @@
 //   - The ZP2 map file: [ParseJSON] and [Map.MarshalJSON]. A folder of them: [Store].
 //   - Tiled, LDtk and Moving AI files: [github.com/gridtick/gridtick/gridmap/mapfile].
 //   - Glass, smoke, water and other terrain: [Map.Define] and [Flags].
-//   - Where things start: [Map.Spawn], [Map.ZombieSpawns], [Map.Markers] and [Map.CellsUnder].
+//   - Where things start: [Map.Spawn], [Body.Spawn], [Map.ZombieSpawns], [Map.Markers] and [Map.CellsUnder].
 //
 // # Share and change it
 //
@@ -29,7 +29,8 @@
 //
 // # Find the way
 //
-//   - From one cell to another: [Pathfinder].
+//   - From one cell to another: [Pathfinder]. To the nearest safe cell, crate or enemy: [Pathfinder.FindFunc].
+//   - Wide bodies, blocked targets and getting as close as can be: [PathOptions].
 //   - For a crowd that chases a few targets: [FlowField].
 //   - Whether there is a way at all: [Regions].
 //

@@ -9,12 +9,19 @@ type candidate struct {
 	x, y     int32
 }
 
+func candidateAt(at Point, estimate float64) candidate {
+	return candidate{estimate, int32(at.X), int32(at.Y)}
+}
+
+func (c candidate) point() Point { return Point{int(c.x), int(c.y)} }
+
 func (f *frontier) push(c candidate) {
 	*f = append(*f, c)
 	heap := *f
 	i := len(heap) - 1
-	for ; i > 0 && heap[(i-1)/2].estimate >= c.estimate; i = (i - 1) / 2 {
+	for i > 0 && heap[(i-1)/2].estimate >= c.estimate {
 		heap[i] = heap[(i-1)/2]
+		i = (i - 1) / 2
 	}
 	heap[i] = c
 }
@@ -22,14 +29,16 @@ func (f *frontier) push(c candidate) {
 func (f *frontier) pop() candidate {
 	heap := *f
 	n := len(heap) - 1
-	best, last := heap[0], heap[n]
+	best := heap[0]
+	last := heap[n]
 	i := 0
-	for child := 1; child < n; i, child = child, 2*child+1 {
+	for child := 1; child < n; child = 2*i + 1 {
 		child += int(bit(heap[child+1].estimate < heap[child].estimate))
 		if last.estimate <= heap[child].estimate {
 			break
 		}
 		heap[i] = heap[child]
+		i = child
 	}
 	heap[i] = last
 	*f = heap[:n]

@@ -5,10 +5,27 @@ package gridmap
 // a path turns off a straight line only where an obstacle beside it ends, so all
 // the cells in between can be skipped.
 
+func (p *Pathfinder) findByJumps(from, to Point) (path []Point, length float64, ok bool) {
+	p.begin(to)
+	p.offer(from, from, 0, 0)
+	for len(p.frontier) > 0 {
+		at := p.frontier.pop().point()
+		if at == to {
+			return p.pathTo(from, to)
+		}
+		v := p.visitAt(at)
+		if v.state == p.search {
+			v.state++
+			p.expand(at, direction(v.parent(), at), v.cost)
+		}
+	}
+	return nil, 0, false
+}
+
 // expand jumps in each direction in which such a path can go on from a cell.
 func (p *Pathfinder) expand(at, heading Point, cost float64) {
 	switch {
-	case p.fourWay:
+	case p.rules.FourWay:
 		for _, step := range steps[:4] {
 			if step.plus(heading) != (Point{}) {
 				p.jump(at, step, cost)
@@ -42,13 +59,13 @@ func (p *Pathfinder) jump(from, step Point, cost float64) {
 		to.X, found = p.jumpInRow(from, step.X)
 	case step.X != 0:
 		to, found = p.jumpDiagonally(from, step)
-	case p.fourWay:
+	case p.rules.FourWay:
 		to, found = p.jumpAcrossRows(from, step.Y)
 	default:
 		to.Y, found = p.jumpInColumn(from, step.Y)
 	}
 	if found {
-		p.reach(to, from, cost)
+		p.offer(to, from, cost+p.openDistance(from, to), p.openDistance(to, p.goal))
 	}
 }
 
@@ -79,7 +96,8 @@ func (p *Pathfinder) jumpDiagonally(at, step Point) (Point, bool) {
 
 // jumpAcrossRows is jumpDiagonally's counterpart for four directions.
 func (p *Pathfinder) jumpAcrossRows(at Point, step int) (Point, bool) {
-	for at.Y += step; !p.rows.blocked(at.X, at.Y); at.Y += step {
+	for !p.rows.blocked(at.X, at.Y+step) {
+		at.Y += step
 		if _, found := p.jumpInRow(at, 1); found || at == p.goal {
 			return at, true
 		}

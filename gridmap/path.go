@@ -6,23 +6,17 @@ import (
 	"slices"
 )
 
-// PathOptions say how paths and flow fields may step. Nil means the defaults.
-type PathOptions struct {
-	// FourWay forbids diagonal steps. Default: eight directions, where a diagonal
-	// costs √2 and needs both cells beside it open, so that no corner is cut.
-	FourWay bool
-}
-
-// Pathfinder finds shortest paths on one map, by jump point search. It follows
-// the map: a changed cell counts from the next search on, at almost no cost.
+// Pathfinder finds shortest paths on one map. It follows the map: a changed cell
+// counts from the next search on, at almost no cost.
 //
 // It is for one goroutine at a time. It takes about 16 bytes a cell, and
 // allocates only for a larger search than any before.
 type Pathfinder struct {
+	rules         pathRules
 	m             *Map
-	fourWay       bool
 	revision      uint64
 	rows, columns obstacles
+	lowestCost    float64 // of any terrain
 
 	goal     Point
 	search   uint32 // even; rises by two with each search
@@ -39,45 +33,53 @@ type visit struct {
 
 func (v *visit) parent() Point { return Point{int(v.parentX), int(v.parentY)} }
 
-// NewPathfinder returns a pathfinder for m.
+// NewPathfinder returns a pathfinder for m. It panics if [PathOptions.Check] fails.
 func NewPathfinder(m *Map, opts *PathOptions) *Pathfinder {
-	p := &Pathfinder{m: m, fourWay: opts != nil && opts.FourWay}
+	p := &Pathfinder{m: m, rules: newPathRules(m, opts)}
 	p.readMap()
 	return p
 }
 
-// Find returns every cell of a shortest path, both ends included, and its length
-// in cells. The slice is valid until the next Find. If an end is blocked or no
-// path joins the two, ok is false.
+// Avoid keeps paths out of the cells for which occupied is true, such as those with
+// a bomb or another walker. A path may start in one. Each search asks again, and nil avoids nothing.
+func (p *Pathfinder) Avoid(occupied func(Point) bool) { p.rules.avoided = occupied }
+
+// Find returns every cell of a shortest path, both ends included, and its length:
+// the sum of each step's length times the [Terrain] cost of the cell that it enters.
+// The slice is valid until the next search. If an end is blocked or no path joins
+// the two, ok is false, unless the [PathOptions] allow for that.
 func (p *Pathfinder) Find(from, to Point) (path []Point, length float64, ok bool) {
-	if p.m.Blocked(from.X, from.Y) || p.m.Blocked(to.X, to.Y) {
+	if !p.rules.mayEndAt(from) {
 		return nil, 0, false
 	}
 	p.readChanges()
-	if p.search += 2; p.search == 0 {
+	if p.rules.onlyWalls() && !p.m.Blocked(from.X, from.Y) && !p.m.Blocked(to.X, to.Y) {
+		path, length, ok = p.findByJumps(from, to)
+		if ok || !p.rules.Nearest {
+			return path, length, ok
+		}
+	}
+	return p.findCellByCell(from, to)
+}
+
+// begin forgets the last search.
+func (p *Pathfinder) begin(goal Point) {
+	p.search += 2
+	if p.search == 0 {
 		clear(p.visits)
 		p.search = 2
 	}
-	p.goal, p.frontier = to, p.frontier[:0]
-	p.reach(from, from, 0)
-	for len(p.frontier) > 0 {
-		next := p.frontier.pop()
-		at := Point{int(next.x), int(next.y)}
-		v := p.visitAt(at)
-		if at == to {
-			return p.trace(from), v.cost, true
-		}
-		if v.state == p.search {
-			v.state++
-			p.expand(at, direction(v.parent(), at), v.cost)
-		}
-	}
-	return nil, 0, false
+	p.goal = goal
+	p.frontier = p.frontier[:0]
 }
 
 func (p *Pathfinder) readMap() {
 	m := p.m
 	p.revision = m.revision
+	p.lowestCost = math.Inf(1)
+	for _, terrain := range m.terrains() {
+		p.lowestCost = min(p.lowestCost, terrain.Cost)
+	}
 	p.rows.reset(m.width, m.height)
 	p.columns.reset(m.height, m.width)
 	for y := range m.height {
@@ -109,37 +111,39 @@ func (p *Pathfinder) readCell(x, y int) {
 
 func (p *Pathfinder) visitAt(at Point) *visit { return &p.visits[at.Y*p.m.width+at.X] }
 
-// reach offers a cell that lies in a straight or diagonal line from its parent.
-func (p *Pathfinder) reach(at, parent Point, parentCost float64) {
-	v, cost := p.visitAt(at), parentCost+p.openDistance(parent, at)
+// offer notes a way to a cell, unless one as cheap is known. Remaining is at most the cost from there to the goal.
+func (p *Pathfinder) offer(at, parent Point, cost, remaining float64) {
+	v := p.visitAt(at)
 	if v.state > p.search || v.state == p.search && v.cost <= cost {
 		return
 	}
 	*v = visit{cost: cost, state: p.search, parentX: uint16(parent.X), parentY: uint16(parent.Y)}
-	p.frontier.push(candidate{estimate: cost + p.openDistance(at, p.goal), x: int32(at.X), y: int32(at.Y)})
+	p.frontier.push(candidateAt(at, cost+remaining))
 }
 
 // openDistance is the length of a shortest path if there were no walls.
 func (p *Pathfinder) openDistance(a, b Point) float64 {
 	dx, dy := max(a.X-b.X, b.X-a.X), max(a.Y-b.Y, b.Y-a.Y)
-	if p.fourWay {
+	if p.rules.FourWay {
 		return float64(dx + dy)
 	}
 	return float64(max(dx, dy)) + float64((math.Sqrt2-1)*float64(min(dx, dy)))
 }
 
-// trace walks back from the goal, filling in the cells between jump points.
-func (p *Pathfinder) trace(start Point) []Point {
-	p.path = append(p.path[:0], p.goal)
-	for at := p.goal; at != start; {
+// pathTo walks back from the end, filling in the cells between jump points.
+func (p *Pathfinder) pathTo(start, end Point) (path []Point, length float64, ok bool) {
+	p.path = append(p.path[:0], end)
+	at := end
+	for at != start {
 		parent := p.visitAt(at).parent()
-		for step := direction(at, parent); at != parent; {
+		step := direction(at, parent)
+		for at != parent {
 			at = at.plus(step)
 			p.path = append(p.path, at)
 		}
 	}
 	slices.Reverse(p.path)
-	return p.path
+	return p.path, p.visitAt(end).cost, true
 }
 
 func direction(from, to Point) Point {

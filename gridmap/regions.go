@@ -4,7 +4,7 @@ import "slices"
 
 // Regions tells which open cells are connected. Regions are numbered from 1 in
 // reading order, and 0 stands for a blocked cell. Since no path cuts a corner,
-// they are the same for four and for eight directions.
+// they are the same for four and for eight directions. Only walls count, not one-way edges.
 //
 // It follows its map: after a change, the next query numbers the regions again.
 // It is for one goroutine at a time, and takes 4 bytes a cell.
@@ -94,8 +94,9 @@ func (r *Regions) fill(seed int, region int32) (size int) {
 			from--
 		}
 		to := from
-		for ; to < row+width && r.unlabelled(to); to++ {
+		for to < row+width && r.unlabelled(to) {
 			r.labels[to] = region
+			to++
 		}
 		size += to - from
 		if row > 0 {

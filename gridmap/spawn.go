@@ -39,7 +39,7 @@ func (m *Map) addSpawn(list *[]Point, p Point, c Cell) {
 // nth player spawn that is not blocked. Players beyond those get free cells,
 // spread out over the largest open area that has a player spawn, or the largest
 // of all if none has. After 1,024 such cells, or when they run out, the places
-// repeat. A map with no open cell gives its middle.
+// repeat. A map with no open cell gives its middle. For a body wider than a cell, use [Body.Spawn].
 func (m *Map) Spawn(n int) (x, y float64) {
 	skip := n
 	for _, p := range m.playerSpawns {
@@ -62,6 +62,7 @@ func (m *Map) Spawn(n int) (x, y float64) {
 type spawnPlan struct {
 	candidates, places []Point
 	complete           bool
+	wide               *wideSpawns
 }
 
 // spawnPlaces returns enough places for the nth player, or all that there are. They
@@ -81,7 +82,12 @@ func (m *Map) spawnPlaces(n uint) []Point {
 	// Doubling keeps the work for players who come one by one in step with their number.
 	count := min(2*int(min(n, maxExtraSpawns))+8, maxExtraSpawns)
 	extra := spreadOut(known.candidates, slices.Concat(open, m.zombieSpawns), count)
-	plan := &spawnPlan{known.candidates, append(open, extra...), len(extra) < count || count == maxExtraSpawns}
+	plan := &spawnPlan{
+		candidates: known.candidates,
+		places:     append(open, extra...),
+		complete:   len(extra) < count || count == maxExtraSpawns,
+		wide:       known.wide,
+	}
 	m.sharing.spawns.Store(plan)
 	return plan.places
 }

@@ -4,7 +4,7 @@
 //	gridmap info [-json] FILE
 //	gridmap convert [-o OUT] FILE
 //	gridmap png [-o OUT] [-scale N] FILE
-//	gridmap path [-json] [-four] FILE X1 Y1 X2 Y2
+//	gridmap path [-json] [-four] [-cost PROPERTY] [-size N] [-nearest] FILE X1 Y1 X2 Y2
 //
 // Run "gridmap help" for the flags that choose layers and levels. It exits with
 // 1 if the map cannot be read or has no such path, and with 2 on wrong usage.
@@ -31,6 +31,10 @@ Usage:
   gridmap path [-json] [-four] FILE X1 Y1 X2 Y2   the shortest path, in 8 or 4 directions
 
 OUT may also follow FILE; without it the result goes to standard output.
+
+Flags of path:
+  -size N          for a body of N x N cells, placed by the top left one
+  -nearest         if there is no path, go to the reachable cell closest to X2 Y2
 
 Flags of every command, before or after FILE:
   -solid LAYER     a layer that holds the walls; may be repeated
@@ -77,7 +81,8 @@ func run(args []string, stdout, stderr io.Writer) int {
 	default:
 		err = usageError(fmt.Sprintf("unknown command %q; start with info, convert, png or path", args[0]))
 	}
-	switch _, misused := errors.AsType[usageError](err); {
+	_, misused := errors.AsType[usageError](err)
+	switch {
 	case errors.Is(err, flag.ErrHelp):
 		fmt.Fprint(stdout, usage)
 	case misused:
@@ -140,9 +145,11 @@ func (c *command) parse(args []string, least, most int, want string) ([]string, 
 		if len(args) > 1 && c.needsValue(arg) {
 			taken = 2
 		}
-		if err := c.flags.Parse(args[:taken]); errors.Is(err, flag.ErrHelp) {
+		err := c.flags.Parse(args[:taken])
+		if errors.Is(err, flag.ErrHelp) {
 			return nil, err
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, usageError(err.Error())
 		}
 		args = args[taken:]
