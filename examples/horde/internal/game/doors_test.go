@@ -80,3 +80,19 @@ func TestAShutDoorHidesZombiesUntilTheyBreakIt(t *testing.T) {
 		equal(t, "zombies sent with the broken door", len(ada.known("zombie")), 1)
 	})
 }
+
+func TestZombiesChaseAPlayerOnWhomADoorHasShut(t *testing.T) {
+	for _, under := range []gridmap.Cell{gridmap.Floor, gridmap.Wall} {
+		level := hallway()
+		level.Set(doorX, 0, under)
+		roomtest.Run(t, Kind(level, ""), func(t *testing.T, s *roomtest.Server) {
+			ada := joinPeacefully(s)
+			ada.arrange(func(game *session) {
+				game.seat(0).X = doorX + 0.5
+				game.addZombie(doorX+5.5, 0.5, false)
+			})
+			s.Step(4*second + doorStrength) // to walk up, and to break the door
+			equal(t, "bitten", ada.status().Team[0].Health < fullHealth, true)
+		})
+	}
+}

@@ -42,7 +42,8 @@ func newSession(m *match.Match, level *gridmap.Map) *session {
 		random: rand.New(rand.NewPCG(1, 2)), // every game has the same waves, so scores compare
 		waves:  waves{rest: restTicks, spawns: level.ZombieSpawns()},
 		// The level itself has no doors, so the field leads zombies to shut ones, which they then break.
-		field: gridmap.NewFlowField(level, nil),
+		// A door may be drawn over a wall, and a player who stands in it must still be chased.
+		field: gridmap.NewFlowField(level, &gridmap.PathOptions{BlockedEnds: true}),
 		crowd: newCrowd(level),
 	}
 	m.Data = s
