@@ -35,10 +35,12 @@ func (c *cursor) refill() bool {
 	unvisited := ^(bit(c.next) - 1)
 	for n := c.next / wordBits; n < len(*c.required[0]); n++ {
 		c.base = n * wordBits
-		for c.pending = c.matches(n) & unvisited; c.pending != 0; c.pending &= c.pending - 1 {
+		c.pending = c.matches(n) & unvisited
+		for c.pending != 0 {
 			if c.world.slots[c.base+bits.TrailingZeros64(c.pending)].born <= c.began {
 				return true
 			}
+			c.pending &= c.pending - 1 // drops the lowest bit: that entity is younger than the query
 		}
 		unvisited = ^uint64(0)
 	}

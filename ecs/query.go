@@ -21,7 +21,8 @@ func Query[A any](w *World, filters ...Filter) iter.Seq2[Entity, *A] {
 		}
 		cur := newCursor(w, filters, &a.owners)
 		for cur.ready() || cur.refill() {
-			if i := cur.pop(); !yield(w.entity(i), a.at(i)) {
+			i := cur.pop()
+			if !yield(w.entity(i), a.at(i)) {
 				return
 			}
 		}
@@ -31,13 +32,15 @@ func Query[A any](w *World, filters ...Filter) iter.Seq2[Entity, *A] {
 // Query2 is [Query] for the entities that have two given components.
 func Query2[A, B any](w *World, filters ...Filter) iter.Seq2[Entity, Row2[A, B]] {
 	return func(yield func(Entity, Row2[A, B]) bool) {
-		a, b := findStore[A](w), findStore[B](w)
+		a := findStore[A](w)
+		b := findStore[B](w)
 		if a == nil || b == nil {
 			return
 		}
 		cur := newCursor(w, filters, &a.owners, &b.owners)
 		for cur.ready() || cur.refill() {
-			if i := cur.pop(); !yield(w.entity(i), Row2[A, B]{a.at(i), b.at(i)}) {
+			i := cur.pop()
+			if !yield(w.entity(i), Row2[A, B]{a.at(i), b.at(i)}) {
 				return
 			}
 		}
@@ -47,13 +50,16 @@ func Query2[A, B any](w *World, filters ...Filter) iter.Seq2[Entity, Row2[A, B]]
 // Query3 is [Query] for the entities that have three given components.
 func Query3[A, B, C any](w *World, filters ...Filter) iter.Seq2[Entity, Row3[A, B, C]] {
 	return func(yield func(Entity, Row3[A, B, C]) bool) {
-		a, b, c := findStore[A](w), findStore[B](w), findStore[C](w)
+		a := findStore[A](w)
+		b := findStore[B](w)
+		c := findStore[C](w)
 		if a == nil || b == nil || c == nil {
 			return
 		}
 		cur := newCursor(w, filters, &a.owners, &b.owners, &c.owners)
 		for cur.ready() || cur.refill() {
-			if i := cur.pop(); !yield(w.entity(i), Row3[A, B, C]{a.at(i), b.at(i), c.at(i)}) {
+			i := cur.pop()
+			if !yield(w.entity(i), Row3[A, B, C]{a.at(i), b.at(i), c.at(i)}) {
 				return
 			}
 		}
@@ -63,13 +69,17 @@ func Query3[A, B, C any](w *World, filters ...Filter) iter.Seq2[Entity, Row3[A, 
 // Query4 is [Query] for the entities that have four given components.
 func Query4[A, B, C, D any](w *World, filters ...Filter) iter.Seq2[Entity, Row4[A, B, C, D]] {
 	return func(yield func(Entity, Row4[A, B, C, D]) bool) {
-		a, b, c, d := findStore[A](w), findStore[B](w), findStore[C](w), findStore[D](w)
+		a := findStore[A](w)
+		b := findStore[B](w)
+		c := findStore[C](w)
+		d := findStore[D](w)
 		if a == nil || b == nil || c == nil || d == nil {
 			return
 		}
 		cur := newCursor(w, filters, &a.owners, &b.owners, &c.owners, &d.owners)
 		for cur.ready() || cur.refill() {
-			if i := cur.pop(); !yield(w.entity(i), Row4[A, B, C, D]{a.at(i), b.at(i), c.at(i), d.at(i)}) {
+			i := cur.pop()
+			if !yield(w.entity(i), Row4[A, B, C, D]{a.at(i), b.at(i), c.at(i), d.at(i)}) {
 				return
 			}
 		}

@@ -31,7 +31,8 @@ func NewWorld() *World { return new(World) }
 func (w *World) Create() Entity {
 	var index uint32
 	if last := len(w.free) - 1; last >= 0 {
-		index, w.free = w.free[last], w.free[:last]
+		index = w.free[last]
+		w.free = w.free[:last]
 	} else {
 		index = uint32(len(w.slots))
 		w.slots = append(w.slots, slot{generation: 1})

@@ -49,12 +49,14 @@ func (m *Map) AppendBinary(b []byte) ([]byte, error) {
 			defined = append(defined, byte(c), byte(f))
 		}
 	}
-	b = append(binary.AppendUvarint(b, uint64(len(defined)/2)), defined...)
+	b = binary.AppendUvarint(b, uint64(len(defined)/2))
+	b = append(b, defined...)
 	if m.terrain != nil {
 		b = m.terrain.appendBinary(b)
 	}
 	for rest := m.cells; len(rest) > 0; {
-		c, length := rest[0], 1
+		c := rest[0]
+		length := 1
 		for length < len(rest) && rest[length] == c {
 			length++
 		}
@@ -87,9 +89,11 @@ func (m *Map) UnmarshalBinary(data []byte) error {
 	if !r.failed && version != plainVersion && version != terrainVersion {
 		return errors.New("binary map has version " + strconv.Itoa(int(version)) + ", and only versions 1 and 2 are known")
 	}
-	width, height := r.varint(), r.varint()
+	width := r.varint()
+	height := r.varint()
 	flags := defaultFlags
-	for n := r.varint(); n > 0 && !r.failed; n-- {
+	count := r.varint()
+	for i := 0; i < count && !r.failed; i++ {
 		c := r.byte()
 		flags[c] = Flags(r.byte())
 	}
@@ -135,7 +139,8 @@ func readTerrain(r *byteReader, m *Map) {
 func readRuns(r byteReader, count int, cells []Cell) bool {
 	for at := 0; at < count; {
 		run := r.varint()
-		c, end := Cell(run&runEscape), at+run>>runCellBits+1
+		c := Cell(run & runEscape)
+		end := at + run>>runCellBits + 1
 		if c == runEscape {
 			c = Cell(r.byte())
 		}
@@ -170,7 +175,8 @@ func (r *byteReader) byte() byte {
 func (r *byteReader) varint() int {
 	v, n := binary.Uvarint(r.rest)
 	if n <= 0 || n > 4 {
-		r.rest, r.failed = nil, true
+		r.rest = nil
+		r.failed = true
 		return 0
 	}
 	r.rest = r.rest[n:]

@@ -106,9 +106,18 @@ func (content *fileContent) fill(m *Map) error {
 		entries []fileEntry
 		apply   func(Point, *fileEntry) error
 	}{
-		{"walls", content.Walls, func(p Point, e *fileEntry) error { m.addWall(p, e.Type); return nil }},
-		{"playerSpawns", content.PlayerSpawns, func(p Point, _ *fileEntry) error { m.AddPlayerSpawn(p); return nil }},
-		{"zombieSpawns", content.ZombieSpawns, func(p Point, _ *fileEntry) error { m.AddZombieSpawn(p); return nil }},
+		{"walls", content.Walls, func(p Point, e *fileEntry) error {
+			m.addWall(p, e.Type)
+			return nil
+		}},
+		{"playerSpawns", content.PlayerSpawns, func(p Point, _ *fileEntry) error {
+			m.AddPlayerSpawn(p)
+			return nil
+		}},
+		{"zombieSpawns", content.ZombieSpawns, func(p Point, _ *fileEntry) error {
+			m.AddZombieSpawn(p)
+			return nil
+		}},
 		{"gridtick.cells", content.Extra.Cells, func(p Point, e *fileEntry) error {
 			c, err := e.Cell.within("cell", 0, math.MaxUint8)
 			m.cells[p.Y*m.width+p.X] = Cell(c)
@@ -151,7 +160,8 @@ func (content *fileContent) fill(m *Map) error {
 }
 
 func (e *fileEntry) pointIn(m *Map) (p Point, err error) {
-	if p.X, err = e.X.within("x", 0, m.width-1); err == nil {
+	p.X, err = e.X.within("x", 0, m.width-1)
+	if err == nil {
 		p.Y, err = e.Y.within("y", 0, m.height-1)
 	}
 	return p, err

@@ -146,7 +146,9 @@ func (ix *Interest[K]) occupy(key K) int32 {
 // link and unlink may write to the prev of slot 0, which nothing reads.
 func (ix *Interest[K]) link(slot, cell int32) {
 	n := &ix.nodes[slot]
-	n.cell, n.prev, n.next = cell, 0, ix.heads[cell]
+	n.cell = cell
+	n.prev = 0
+	n.next = ix.heads[cell]
 	ix.nodes[n.next].prev = slot
 	ix.heads[cell] = slot
 }

@@ -43,7 +43,8 @@ func (ix *Interest[K]) Within(dst []K, x, y, radius float64) []K {
 	if !finite(x) || !finite(y) || radius < 0 {
 		return dst
 	}
-	b, limit := ix.blockWithin(x, y, radius), radius*radius
+	b := ix.blockWithin(x, y, radius)
+	limit := radius * radius
 	for row := b.top; row <= b.bottom; row++ {
 		for _, slot := range ix.headsIn(b, row) {
 			for ; slot != 0; slot = ix.nodes[slot].next {
@@ -74,7 +75,8 @@ func (ix *Interest[K]) Cross(key K, x, y float64) (gained, lost []K) {
 	if !finite(x) || !finite(y) {
 		return nil, nil
 	}
-	before, after := noBlock, ix.blockAround(x, y, 0)
+	before := noBlock
+	after := ix.blockAround(x, y, 0)
 	if oldX, oldY, known := ix.Position(key); known {
 		before = ix.blockAround(oldX, oldY, 0)
 	}

@@ -40,11 +40,14 @@ func (m *Map) Raycast(x, y, dx, dy, maxDistance float64, stop Flags) (Hit, bool)
 		hit.Y = clamp(y+float64(dy/length*distance), top+float64(bit(normal.Y > 0)), top+float64(bit(normal.Y >= 0)))
 		return hit
 	}
-	for w := newWalk(x, y, dx, dy); ; {
+	w := newWalk(x, y, dx, dy)
+	for {
 		alongX, alongY := w.nextBorders()
-		distance, normal := w.gapX()/(w.spanX/length), Point{-w.stepX, 0}
+		distance := w.gapX() / (w.spanX / length)
+		normal := Point{-w.stepX, 0}
 		if !alongX {
-			distance, normal = w.gapY()/(w.spanY/length), Point{0, -w.stepY}
+			distance = w.gapY() / (w.spanY / length)
+			normal = Point{0, -w.stepY}
 		}
 		if distance > maxDistance {
 			return reach(maxDistance, w.cell, Point{}), false

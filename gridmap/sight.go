@@ -12,7 +12,8 @@ func (m *Map) LineOfSight(x1, y1, x2, y2 float64) bool {
 	if x2 < x1 || x2 == x1 && y2 < y1 {
 		x1, y1, x2, y2 = x2, y2, x1, y1
 	}
-	w, end := newWalk(x1, y1, x2-x1, y2-y1), PointAt(x2, y2)
+	w := newWalk(x1, y1, x2-x1, y2-y1)
+	end := PointAt(x2, y2)
 	if !m.Contains(w.cell.X, w.cell.Y) || !m.Contains(end.X, end.Y) {
 		return false
 	}
@@ -99,7 +100,8 @@ func (b *beam) stops(column, row int) bool {
 
 // stretch returns the open part of a column within margin of a position.
 func (b *beam) stretch(x, y, margin float64) (top, bottom float64) {
-	column, first, last := cellOf(x), cellOf(y), cellOf(y)
+	column := cellOf(x)
+	first, last := cellOf(y), cellOf(y)
 	for float64(first) > y-margin && !b.stops(column, first-1) {
 		first--
 	}
@@ -111,7 +113,9 @@ func (b *beam) stretch(x, y, margin float64) (top, bottom float64) {
 
 // reaches reports whether any point from (toX, top) to (toX, bottom) can be seen from (x, y).
 func (b *beam) reaches(x, y, toX, top, bottom float64) bool {
-	b.x, b.y, b.step, b.length = x, y, 1, math.Abs(toX-x)
+	b.x, b.y = x, y
+	b.length = math.Abs(toX - x)
+	b.step = 1
 	if toX < x {
 		b.step = -1
 	}
@@ -133,7 +137,9 @@ func (b *beam) passes(column int, near, low, high float64) bool {
 			highest = near
 		}
 		// The beam stays inside the map, where truncating is flooring.
-		for row, last := int(b.y+float64(low*lowest)), int(b.y+float64(high*highest)); row <= last; row++ {
+		first := int(b.y + float64(low*lowest))
+		last := int(b.y + float64(high*highest))
+		for row := first; row <= last; row++ {
 			if !b.stops(column, row) {
 				continue
 			}
@@ -148,7 +154,8 @@ func (b *beam) passes(column int, near, low, high float64) bool {
 			if from-low > noGap && b.passes(column+b.step, far, low, clamp(from, low, high)) {
 				return true
 			}
-			if low = clamp(to, low, high); high-low <= noGap {
+			low = clamp(to, low, high)
+			if high-low <= noGap {
 				return false
 			}
 		}

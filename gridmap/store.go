@@ -135,7 +135,8 @@ func replaceFile(path string, data []byte) error {
 	// Some file systems have no modes, and the map is saved all the same.
 	_ = temporary.Chmod(mode)
 	_, err = temporary.Write(data)
-	if err = errors.Join(err, temporary.Sync(), temporary.Close()); err == nil {
+	err = errors.Join(err, temporary.Sync(), temporary.Close())
+	if err == nil {
 		err = os.Rename(temporary.Name(), path)
 	}
 	if err != nil {

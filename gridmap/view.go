@@ -36,7 +36,8 @@ func (v *View[K]) Visible() []K { return v.visible }
 // Reset forgets what was seen, so that everything in view enters again.
 func (v *View[K]) Reset() {
 	clear(v.visible)
-	v.visible, v.members = v.visible[:0], v.members[:0]
+	v.visible = v.visible[:0]
+	v.members = v.members[:0]
 }
 
 // Update looks from (x, y), and returns what entered and left the view since
@@ -61,16 +62,20 @@ func (v *View[K]) Update(ix *Interest[K], x, y float64) (entered, left []K) {
 // dropLeavers also stamps every member in range, so that addEntrants passes over it.
 func (v *View[K]) dropLeavers(ix *Interest[K], x, y float64) {
 	margin := clamp(v.Margin, 0, math.MaxFloat64)
-	round, limit := v.Radius > 0, (v.Radius+margin)*(v.Radius+margin)
+	byRadius := v.Radius > 0
+	limit := (v.Radius + margin) * (v.Radius + margin)
 	var b block
-	if !round {
+	if !byRadius {
 		b = ix.blockAround(x, y, margin/2)
 	}
-	nodes, visible, members, kept := ix.nodes, v.visible, v.members, 0
+	nodes := ix.nodes
+	visible := v.visible
+	members := v.members
+	kept := 0
 	for i, m := range members {
 		n := &nodes[m.slot]
 		stays := n.generation == m.generation
-		if round {
+		if byRadius {
 			stays = stays && n.squaredDistance(x, y) <= limit
 		} else {
 			stays = stays && ix.touches(b, n, margin/2)
@@ -79,14 +84,16 @@ func (v *View[K]) dropLeavers(ix *Interest[K], x, y float64) {
 			n.stamp = ix.stamp
 		}
 		if stays && (v.Allow == nil || v.Allow(visible[i])) {
-			visible[kept], members[kept] = visible[i], m
+			visible[kept] = visible[i]
+			members[kept] = m
 			kept++
 		} else {
 			v.left = append(v.left, visible[i])
 		}
 	}
 	clear(visible[kept:])
-	v.visible, v.members = visible[:kept], members[:kept]
+	v.visible = visible[:kept]
+	v.members = members[:kept]
 }
 
 // touches reports whether a point within slack of the node lies in the block.
@@ -97,11 +104,14 @@ func (ix *Interest[K]) touches(b block, n *node, slack float64) bool {
 }
 
 func (v *View[K]) addEntrants(ix *Interest[K], x, y float64) {
-	b, limit := ix.blockWithin(x, y, v.Radius), v.Radius*v.Radius
+	b := ix.blockWithin(x, y, v.Radius)
+	limit := v.Radius * v.Radius
 	if !(v.Radius > 0) {
-		b, limit = ix.blockAround(x, y, 0), math.Inf(1)
+		b = ix.blockAround(x, y, 0)
+		limit = math.Inf(1)
 	}
-	nodes, stamp := ix.nodes, ix.stamp
+	nodes := ix.nodes
+	stamp := ix.stamp
 	for row := b.top; row <= b.bottom; row++ {
 		for _, slot := range ix.headsIn(b, row) {
 			for slot != 0 {

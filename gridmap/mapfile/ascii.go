@@ -16,7 +16,8 @@ import (
 func parseASCII(text []byte) (*gridmap.Map, error) {
 	var first, last int
 	for number := range source.Lines(text) {
-		if last = number; first == 0 {
+		last = number
+		if first == 0 {
 			first = number
 		}
 	}
@@ -24,9 +25,12 @@ func parseASCII(text []byte) (*gridmap.Map, error) {
 		return nil, fmt.Errorf("%d rows are too many: the limit is %d", last-first+1, gridmap.MaxSide)
 	}
 	var rows []string
-	number, indent, width := 0, len(text), 0
+	number := 0
+	indent := len(text)
+	width := 0
 	for line := range strings.Lines(string(text)) {
-		if number++; number < first || number > last {
+		number++
+		if number < first || number > last {
 			continue
 		}
 		row := strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\u00a0", " ")

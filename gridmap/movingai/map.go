@@ -50,7 +50,8 @@ func (p *mapParser) add(line []byte) error {
 	key, value, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(source.Excerpt(line)), "\t", " "), " ")
 	switch key {
 	case "type":
-		if value = strings.TrimSpace(value); value != "octile" {
+		value = strings.TrimSpace(value)
+		if value != "octile" {
 			return fmt.Errorf("the map's type is %q; only octile maps can be used", value)
 		}
 		return nil

@@ -62,7 +62,8 @@ func parseScenario(fields []string) (Scenario, error) {
 		return value
 	}
 	// The map's name may have spaces in it, so the numbers are counted from the end.
-	name, numbers := strings.Join(fields[1:len(fields)-7], " "), fields[len(fields)-7:]
+	name := strings.Join(fields[1:len(fields)-7], " ")
+	numbers := fields[len(fields)-7:]
 	s := Scenario{
 		Bucket: whole(fields[0], "the bucket", 0, math.MaxInt32),
 		Map:    strings.ReplaceAll(name, `\`, "/"),

@@ -36,7 +36,8 @@ func (r *cellReader) close() {
 
 // each visits the chunk's cells that are not zero, with their flags still set.
 func (r *cellReader) each(c *chunk, encoding, compression string, visit func(x, y int, gid uint32)) error {
-	switch encoding = keyword(encoding); {
+	encoding = keyword(encoding)
+	switch {
 	case c.Data.list || encoding == "csv":
 		return source.EachValue(c.Data.text, c.width, c.height, visit)
 	case len(bytes.TrimSpace(c.Data.text)) == 0:
@@ -57,7 +58,8 @@ func (r *cellReader) unpack(packed io.Reader, compression string) (stream io.Rea
 	case "":
 		return packed, nil
 	case "gzip":
-		stream, err = &r.gzip, r.gzip.Reset(packed)
+		stream = &r.gzip
+		err = r.gzip.Reset(packed)
 	case "zlib":
 		if reusable, ok := r.zlib.(zlib.Resetter); ok {
 			err = reusable.Reset(packed, nil)
@@ -84,26 +86,32 @@ func (r *cellReader) unpack(packed io.Reader, compression string) (stream io.Rea
 }
 
 func (r *cellReader) eachBinary(stream io.Reader, width, height int, visit func(x, y int, gid uint32)) error {
-	x, y, total := 0, 0, width*height
+	var x, y int
+	total := width * height
 	for done := 0; done < total; {
 		block := r.buffer[:min(len(r.buffer), 4*(total-done))]
 		n, err := io.ReadFull(stream, block)
-		if done += n / 4; errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		done += n / 4
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			return source.CheckCount(done, width, height)
-		} else if err != nil {
+		}
+		if err != nil {
 			return damaged(err)
 		}
 		for ; len(block) > 0; block = block[4:] {
 			if gid := binary.LittleEndian.Uint32(block); gid != 0 {
 				visit(x, y, gid)
 			}
-			if x++; x == width {
-				x, y = 0, y+1
+			x++
+			if x == width {
+				x = 0
+				y++
 			}
 		}
 	}
 	// Reading on to the end also verifies the checksum.
-	switch _, err := io.ReadFull(stream, r.buffer[:1]); {
+	_, err := io.ReadFull(stream, r.buffer[:1])
+	switch {
 	case err == nil:
 		return fmt.Errorf("its data unpacks to more than the limit of %d cells set by its size of %dx%d; save the map again in Tiled", total, width, height)
 	case !errors.Is(err, io.EOF):

@@ -23,10 +23,12 @@ type chunk struct {
 }
 
 func (c *chunk) check() (err error) {
-	if c.x, err = c.X.Int("a chunk's x", -draft.MaxOffset, draft.MaxOffset); err != nil {
+	c.x, err = c.X.Int("a chunk's x", -draft.MaxOffset, draft.MaxOffset)
+	if err != nil {
 		return err
 	}
-	if c.y, err = c.Y.Int("a chunk's y", -draft.MaxOffset, draft.MaxOffset); err != nil {
+	c.y, err = c.Y.Int("a chunk's y", -draft.MaxOffset, draft.MaxOffset)
+	if err != nil {
 		return err
 	}
 	c.width, c.height, err = draft.Size(c.Width, c.Height)
@@ -46,7 +48,8 @@ type tileData struct {
 
 func (d *tileData) UnmarshalJSON(text []byte) error {
 	if items, ok := source.Items(text); ok {
-		d.text, d.list = bytes.Clone(items), true
+		d.text = bytes.Clone(items)
+		d.list = true
 		return nil
 	}
 	var encoded string
@@ -58,7 +61,8 @@ func (d *tileData) UnmarshalJSON(text []byte) error {
 }
 
 func (d *tileData) UnmarshalXML(decoder *xml.Decoder, start xml.StartElement) error {
-	d.encoding, d.compression = attribute(start, "encoding"), attribute(start, "compression")
+	d.encoding = attribute(start, "encoding")
+	d.compression = attribute(start, "compression")
 	return d.readXML(decoder, true)
 }
 
@@ -98,7 +102,9 @@ func (d *tileData) addTile(element xml.StartElement) {
 	if gid == "" {
 		gid = "0"
 	}
-	d.text, d.list = append(append(d.text, gid...), ','), true
+	d.text = append(d.text, gid...)
+	d.text = append(d.text, ',')
+	d.list = true
 }
 
 func (d *tileData) addChunk(decoder *xml.Decoder, start xml.StartElement) error {

@@ -46,11 +46,11 @@ type File struct {
 	Properties map[string]string // the map's custom properties
 	Warnings   []string          // what was left out or guessed
 
-	tiled cellSet
+	painted cellSet
 }
 
 // HasTile reports whether any tile layer has a tile in a cell. The other cells are the void around the level.
-func (f *File) HasTile(x, y int) bool { return f.tiled.has(x, y) }
+func (f *File) HasTile(x, y int) bool { return f.painted.has(x, y) }
 
 // Open reads the TMX or JSON map called name, and the tilesets and templates
 // that it refers to, from fsys. Nil opts are the defaults. Every error starts
@@ -86,7 +86,7 @@ type reader struct {
 	cellHeight   float64
 	area         image.Rectangle // the finished map, in Tiled's cells
 	draft        *draft.Draft
-	tiled        cellSet // the cells in which a tile has been seen
+	painted      cellSet // the cells in which a tile has been seen
 	top          bool
 }
 
@@ -112,23 +112,26 @@ func (r *reader) readFile(name string, into any, then func() error) error {
 
 // prepare checks every declared size, and only then takes memory for the grid.
 func (r *reader) prepare() (err error) {
-	if err = r.doc.check(); err != nil {
+	if err := r.doc.check(); err != nil {
 		return err
 	}
-	if r.cellWidth, r.cellHeight, err = r.doc.cellSize(); err != nil {
+	r.cellWidth, r.cellHeight, err = r.doc.cellSize()
+	if err != nil {
 		return err
 	}
-	if err = r.addLayers(&layer{Layers: r.doc.Layers}, 0); err != nil {
+	if err := r.addLayers(&layer{Layers: r.doc.Layers}, 0); err != nil {
 		return err
 	}
-	if err = r.measure(); err != nil {
+	if err := r.measure(); err != nil {
 		return err
 	}
-	if r.draft, err = draft.New(r.area.Dx(), r.area.Dy()); err != nil {
+	r.draft, err = draft.New(r.area.Dx(), r.area.Dy())
+	if err != nil {
 		return err
 	}
-	r.tiled = newCellSet(r.area.Dx(), r.area.Dy())
-	if r.tilesets, err = r.loadTilesets(r.name, r.doc.Tilesets); err != nil {
+	r.painted = newCellSet(r.area.Dx(), r.area.Dy())
+	r.tilesets, err = r.loadTilesets(r.name, r.doc.Tilesets)
+	if err != nil {
 		return err
 	}
 	for _, l := range r.layers {
@@ -188,7 +191,7 @@ func (r *reader) findWallsAndArea(opts Options) (string, error) {
 		return rule, nil
 	}
 	r.area = area
-	r.tiled = newCellSet(area.Dx(), area.Dy())
+	r.painted = newCellSet(area.Dx(), area.Dy())
 	r.draft, err = before.Blank(area.Dx(), area.Dy())
 	if err != nil {
 		return "", err
@@ -222,7 +225,7 @@ func (r *reader) build(opts Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &File{Map: grid, Rule: rule, Layers: pathsOf(r.layers), Properties: r.doc.Properties, Warnings: warnings, tiled: r.tiled}, nil
+	return &File{Map: grid, Rule: rule, Layers: pathsOf(r.layers), Properties: r.doc.Properties, Warnings: warnings, painted: r.painted}, nil
 }
 
 func (o *object) role() draft.Role { return draft.RoleOf(valueOf(o.Name), o.Type) }

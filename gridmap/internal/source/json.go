@@ -13,7 +13,8 @@ import (
 
 // First returns the first byte of text that is not space, or 0.
 func First(text []byte) byte {
-	if text = bytes.TrimSpace(text); len(text) > 0 {
+	text = bytes.TrimSpace(text)
+	if len(text) > 0 {
 		return text[0]
 	}
 	return 0

@@ -17,7 +17,8 @@ func (e *ValueError) Error() string { return fmt.Sprintf("%q is not %s", Excerpt
 
 // UnmarshalText parses the number. No text is zero, as in Tiled.
 func (n *Number) UnmarshalText(text []byte) error {
-	if text = bytes.TrimSpace(text); len(text) == 0 {
+	text = bytes.TrimSpace(text)
+	if len(text) == 0 {
 		*n = 0
 		return nil
 	}
@@ -51,10 +52,12 @@ func (n Number) Int(what string, lo, hi int) (int, error) {
 
 // Uint32 parses a cell's value, which may be spelled 5, 5.0 or "5".
 func Uint32(text []byte) (uint32, error) {
-	value, plain := uint32(0), len(text) > 0 && len(text) < 10
+	var value uint32
+	plain := len(text) > 0 && len(text) < 10
 	for i := 0; plain && i < len(text); i++ {
 		digit := text[i] - '0'
-		value, plain = value*10+uint32(digit), digit <= 9
+		value = value*10 + uint32(digit)
+		plain = digit <= 9
 	}
 	if plain {
 		return value, nil
@@ -70,7 +73,7 @@ func Uint32(text []byte) (uint32, error) {
 // EachValue visits the cells of a grid, given as numbers with commas or space
 // between them. It fails unless there are exactly width*height.
 func EachValue(list []byte, width, height int, visit func(x, y int, value uint32)) error {
-	x, y, count := 0, 0, 0
+	var x, y, count int
 	for i := 0; i < len(list); i++ {
 		start := i
 		for i < len(list) && list[i] > ' ' && list[i] != ',' {
@@ -79,7 +82,8 @@ func EachValue(list []byte, width, height int, visit func(x, y int, value uint32
 		if i == start {
 			continue
 		}
-		if count++; count > width*height {
+		count++
+		if count > width*height {
 			continue
 		}
 		value, err := Uint32(list[start:i])
@@ -89,8 +93,10 @@ func EachValue(list []byte, width, height int, visit func(x, y int, value uint32
 		if value != 0 {
 			visit(x, y, value)
 		}
-		if x++; x == width {
-			x, y = 0, y+1
+		x++
+		if x == width {
+			x = 0
+			y++
 		}
 	}
 	return CheckCount(count, width, height)

@@ -28,7 +28,8 @@ func plainText(file []byte) ([]byte, error) {
 // unixLineEnds rewrites text in place. It takes "\r\r\n", which is what a
 // second conversion to Windows line ends leaves, as one line end.
 func unixLineEnds(text []byte) []byte {
-	out, returns := text[:0], 0
+	out := text[:0]
+	returns := 0
 	for _, c := range text {
 		if c == '\r' {
 			returns++
@@ -37,7 +38,8 @@ func unixLineEnds(text []byte) []byte {
 		for ; returns > 0 && c != '\n'; returns-- {
 			out = append(out, '\n')
 		}
-		out, returns = append(out, c), 0
+		out = append(out, c)
+		returns = 0
 	}
 	return out
 }
@@ -49,7 +51,8 @@ func Lines(text []byte) iter.Seq2[int, []byte] {
 		number := 0
 		for line := range bytes.Lines(text) {
 			number++
-			if line = bytes.TrimSpace(line); len(line) > 0 && !yield(number, line) {
+			line = bytes.TrimSpace(line)
+			if len(line) > 0 && !yield(number, line) {
 				return
 			}
 		}
