@@ -12,6 +12,7 @@
 //
 //   - Attach a value of any Go type: [Set].
 //   - Read, change or drop it: [Get], [Has], [Remove].
+//   - Treat several as one struct, as for sending to clients: [Bundle].
 //
 // # Queries
 //

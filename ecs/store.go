@@ -31,11 +31,18 @@ func (s *store[T]) remove(index int) {
 	s.owners.remove(index)
 }
 
+func (s *store[T]) copyTo(index int, dst any)   { *dst.(*T) = *s.at(index) }
+func (s *store[T]) copyFrom(index int, src any) { *s.at(index) = *src.(*T) }
+
 // column is a store as the world sees it, without its type.
 type column struct {
 	key    any // a nil *T
 	owners *bitset
-	store  interface{ remove(index int) }
+	store  interface {
+		remove(index int)
+		copyTo(index int, dst any)
+		copyFrom(index int, src any)
+	}
 }
 
 // findStore returns nil if no entity has ever had a T. A game has tens of component types, and over
@@ -65,4 +72,14 @@ func (w *World) ownersOf(key any) bitset {
 		}
 	}
 	return nil
+}
+
+// columnOf returns a column with no store if no entity has ever had such a component.
+func (w *World) columnOf(key any) column {
+	for _, c := range w.columns {
+		if c.key == key {
+			return c
+		}
+	}
+	return column{key: key}
 }

@@ -137,7 +137,7 @@ func TestViewLimitsWhatBothKindsOfClientGet(t *testing.T) {
 	if m := guest.next("game_state"); len(m.Data.Players) != 1 || len(started.Data.Players) != 2 {
 		t.Errorf("three cells apart: %s after %s", m.raw, started.raw)
 	}
-	if seen := host.latest(guest.id); seen.Health != 0 {
+	if seen := host.latest(guest.id); seen.Points != 0 {
 		t.Errorf("three cells apart the host sees %+v", seen)
 	}
 	for range 4 {

@@ -6,10 +6,16 @@ import (
 )
 
 // Position is where an entity stands, in cells, and the way it faces, in radians from +y towards +x.
-type Position struct{ X, Y, Angle float64 }
+type Position struct {
+	X, Y float64 `net:"step=1/256,lerp"`
+	// Angle is cosmetic because atan2 differs in its last bit between Go and JavaScript.
+	Angle float64 `net:"angle,lerp,cosmetic"`
+}
 
 // Health is an entity's hit points. At zero it is dead.
-type Health struct{ Points int }
+type Health struct {
+	Points int `net:"name=health,min=0,max=100"`
+}
 
 // Collision is the square with which an entity meets walls.
 type Collision struct{ gridmap.Body }

@@ -108,10 +108,30 @@ func TestOnlyTheHostEndsAGameAndARematchStartsAfresh(t *testing.T) {
 func TestADeadPlayerNeitherMovesNorTurns(t *testing.T) {
 	c := &netcode.Context[*gridmap.Map]{World: Arena(), DT: 1.0 / 30}
 	for health, wantMoved := range map[int]bool{0: false, 1: true} {
-		before := Player{X: 2.5, Y: 2.5, Health: health}
+		before := Player{Position: Position{X: 2.5, Y: 2.5}, Health: Health{health}}
 		after := before
 		if Step(c, &after, Input{DX: 1, AimX: 9}); (after != before) != wantMoved {
 			t.Errorf("with health %d a step gave %+v", health, after)
 		}
 	}
+}
+
+func TestTheComponentsTravelAsTheReleasedSchema(t *testing.T) {
+	type released struct {
+		X, Y   float64 `net:"step=1/256,lerp"`
+		Angle  float64 `net:"angle,lerp,cosmetic"`
+		Health int     `net:"min=0,max=100"`
+		Look   struct {
+			Name  string
+			Color uint32 `net:"max=16777215"`
+		}
+	}
+	roomtest.Run(t, Kind(Options{}), func(t *testing.T, s *roomtest.Server) {
+		c := s.Join("Ada", nil)
+		s.Start()
+		got := roomtest.Read[released](s, c.Game().Me().Latest())
+		if got.X != 2.5 || got.Health != 100 || got.Look.Name != "Ada" {
+			t.Errorf("got %+v", got)
+		}
+	})
 }

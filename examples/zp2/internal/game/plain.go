@@ -64,10 +64,9 @@ func (d *plainDialect) sendStart(to *match.Player) {
 	}
 	started := gameStarted{PlayerID: to.ID(), MapData: d.mapData}
 	for _, p := range d.match.Players() {
-		e := d.entities[p.Entity()]
-		look := ecs.Get[RenderInfo](&d.world, e)
+		look := ecs.Get[RenderInfo](&d.world, entityOf(p))
 		started.Players = append(started.Players,
-			introduction{d.progressOf(e).standing, look.Name, fmt.Sprintf("#%06x", look.Color)})
+			introduction{d.progressOf(p).standing, look.Name, fmt.Sprintf("#%06x", look.Color)})
 	}
 	var message bytes.Buffer
 	encode(&message, envelope[gameStarted]{"game_started", started})
@@ -79,7 +78,7 @@ func (d *plainDialect) sendState(to *match.Player) {
 	if tick := d.match.Room().Tick(); d.limitedView || tick != d.encodedTick {
 		players := d.state.Data.Players[:0]
 		for replica := range to.Visible() {
-			players = append(players, d.progressOf(d.entities[replica.ID()]))
+			players = append(players, d.progressOf(d.match.Controller(replica.ID())))
 		}
 		d.state = envelope[gameState]{"game_state", gameState{players, float64(tick) / float64(d.match.Room().TickRate())}}
 		encode(&d.encoded, &d.state)
@@ -88,10 +87,9 @@ func (d *plainDialect) sendState(to *match.Player) {
 	to.Send(transport.Message{Text: true, Data: d.encoded.Bytes()})
 }
 
-func (d *plainDialect) progressOf(e ecs.Entity) progress {
-	w := &d.world
-	p, at := ecs.Get[PlayerInput](w, e).Player, ecs.Get[Position](w, e)
-	return progress{standing{p.ID(), at.X, at.Y, at.Angle, ecs.Get[Health](w, e).Points}, p.Acknowledged()}
+func (d *plainDialect) progressOf(p *match.Player) progress {
+	player := d.players.Get(entityOf(p))
+	return progress{standing{p.ID(), player.X, player.Y, player.Angle, player.Points}, p.Acknowledged()}
 }
 
 // mapData keeps to ZP2's four cell values: other terrain is a wall or floor.

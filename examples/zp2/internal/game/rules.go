@@ -16,12 +16,11 @@ type Input struct {
 // maxAim repeats the range in Input's tag.
 const maxAim = 1e6
 
-// Player is what clients are sent about a player.
+// Player is the components that clients are sent about a player.
 type Player struct {
-	X, Y float64 `net:"step=1/256,lerp"`
-	// Angle is cosmetic because atan2 differs in its last bit between Go and JavaScript.
-	Angle  float64 `net:"angle,lerp,cosmetic"`
-	Health int     `net:"min=0,max=100"`
+	ID netcode.ID `net:"-"`
+	Position
+	Health
 	// Look never changes, so as one field it costs a moving player one bit.
 	Look RenderInfo
 }
@@ -42,7 +41,7 @@ func Step(c *netcode.Context[*gridmap.Map], p *Player, in Input) {
 }
 
 func (body Collision) step(c *netcode.Context[*gridmap.Map], p *Player, in Input) {
-	if p.Health <= 0 {
+	if p.Points <= 0 {
 		return
 	}
 	p.X, p.Y = body.Move(c.World, p.X, p.Y, in.DX, in.DY, c.DT)

@@ -5,21 +5,20 @@ import (
 	"slices"
 
 	"github.com/gridtick/gridtick/ecs"
-	"github.com/gridtick/gridtick/netcode"
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/match"
 )
 
 // session is one game in one room.
 type session struct {
-	match    *match.Match
-	world    ecs.World
-	entities map[netcode.ID]ecs.Entity
-	scratch  Player // kept here so that a tick allocates nothing
+	match   *match.Match
+	world   ecs.World
+	players *ecs.Bundle[Player]
 }
 
 func newSession(m *match.Match, limitedView bool) match.Rules[Input] {
-	s := &session{match: m, entities: map[netcode.ID]ecs.Entity{}}
+	s := &session{match: m}
+	s.players = ecs.NewBundle[Player](&s.world)
 	plain := &plainDialect{session: s, limitedView: limitedView}
 	match.Handle(m, End, s.end)
 	return match.Rules[Input]{
@@ -35,23 +34,28 @@ func (s *session) join(p *match.Player) {
 	if p.Spectator() {
 		return
 	}
-	w, e := &s.world, s.world.Create()
+	w := &s.world
+	e := w.Create()
 	x, y := p.Spawn()
+	ecs.Set(w, e, p.Entity())
 	ecs.Set(w, e, Position{X: x, Y: y})
 	ecs.Set(w, e, Health{fullHealth})
 	ecs.Set(w, e, Collision{Body})
 	ecs.Set(w, e, RenderInfo{Name: p.Name(), Color: colors[p.Index()%len(colors)]})
-	p.Data = ecs.Set(w, e, PlayerInput{Player: p, Due: make([]Input, 0, 2)})
-	s.entities[p.Entity()] = e
+	ecs.Set(w, e, PlayerInput{Player: p, Due: make([]Input, 0, 2)})
+	p.Data = e
 }
 
+func entityOf(p *match.Player) ecs.Entity { return p.Data.(ecs.Entity) }
+
 func (s *session) leave(p *match.Player, _ room.Reason) {
-	s.world.Destroy(s.entities[p.Entity()])
-	delete(s.entities, p.Entity())
+	if !p.Spectator() {
+		s.world.Destroy(entityOf(p))
+	}
 }
 
 func (s *session) input(p *match.Player, in Input) {
-	input := p.Data.(*PlayerInput)
+	input := ecs.Get[PlayerInput](&s.world, entityOf(p))
 	input.Due = append(input.Due, in)
 }
 

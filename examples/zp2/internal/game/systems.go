@@ -14,23 +14,20 @@ var systems = func() (s ecs.Schedule[*session]) {
 
 // inputSystem takes one step for each input that is due.
 func inputSystem(w *ecs.World, s *session) {
-	for _, row := range ecs.Query4[PlayerInput, Position, Health, Collision](w) {
-		input, position, health, collision := row.Get()
-		p := &s.scratch
+	for e, row := range ecs.Query2[PlayerInput, Collision](w) {
+		input, collision := row.Get()
+		player := s.players.Get(e)
 		for _, in := range input.Due {
-			*p = Player{X: position.X, Y: position.Y, Angle: position.Angle, Health: health.Points}
-			match.Step(s.match, Players, collision.step, p, in)
-			*position = Position{p.X, p.Y, p.Angle}
+			match.Step(s.match, Players, collision.step, player, in)
 		}
+		s.players.Save(e)
 		input.Due = input.Due[:0]
 	}
 }
 
 // stateSyncSystem hands the match what to replicate.
-func stateSyncSystem(w *ecs.World, s *session) {
-	for _, row := range ecs.Query4[PlayerInput, Position, Health, RenderInfo](w) {
-		input, position, health, look := row.Get()
-		s.scratch = Player{X: position.X, Y: position.Y, Angle: position.Angle, Health: health.Points, Look: *look}
-		match.Put(s.match, Players, input.Player.Entity(), &s.scratch)
+func stateSyncSystem(_ *ecs.World, s *session) {
+	for _, player := range s.players.All() {
+		match.Put(s.match, Players, player.ID, player)
 	}
 }
