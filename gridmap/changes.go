@@ -2,8 +2,12 @@ package gridmap
 
 import "slices"
 
-// keptChanges is how many changed cells a map is sure to remember.
-const keptChanges = 1024
+// A map is sure to remember keptChanges changed cells, or one for every cellsPerKeptChange of its cells if that is
+// more. Past that, reading the whole map again costs about as much as reading the changes.
+const (
+	keptChanges        = 1024
+	cellsPerKeptChange = 16
+)
 
 // Revision returns a number that rises whenever a cell or a cell's flags change.
 func (m *Map) Revision() uint64 { return m.revision }
@@ -13,7 +17,8 @@ func (m *Map) Revision() uint64 { return m.revision }
 // map's own, valid until the next change, so nothing is allocated.
 //
 // If ok is false the whole map must be read again: flags were redefined, the
-// map was unmarshalled into, or more than 1,024 changes have passed.
+// map was unmarshalled into, or the changes number more than 1,024 and more than
+// a sixteenth of the cells.
 func (m *Map) Changes(since uint64) (cells []Point, ok bool) {
 	if since > m.revision || m.revision-since > uint64(len(m.changed)) {
 		return nil, false
@@ -22,8 +27,9 @@ func (m *Map) Changes(since uint64) (cells []Point, ok bool) {
 }
 
 func (m *Map) recordChange(p Point) {
-	if len(m.changed) == 2*keptChanges {
-		m.changed = append(m.changed[:0], m.changed[keptChanges:]...)
+	kept := max(keptChanges, len(m.cells)/cellsPerKeptChange)
+	if len(m.changed) >= 2*kept {
+		m.changed = append(m.changed[:0], m.changed[kept:]...)
 	}
 	m.changed = append(m.changed, p)
 	m.revision++

@@ -23,13 +23,15 @@ func (c *Client) receiveSnapshot(r *bitReader, now time.Duration) error {
 	c.timeline.keepUp(c.tick)
 	c.readKnown(r, from)
 	for r.flag() { // another new entity
-		c.readNew(r)
+		c.readNew(r, from)
 	}
 	for _, e := range c.known {
 		if e.mine && e.kind.layout.private {
 			e.kind.layout.readMembers(r, e.edit(from), private)
 		}
 	}
+	c.handovers = nil
+	c.boundHistory(r)
 	if err := r.end(); err != nil {
 		return err
 	}
@@ -100,7 +102,7 @@ func (e *Entity) readWhole(r *bitReader, from uint64, teleport bool) {
 	e.newest().teleport = teleport
 }
 
-func (c *Client) readNew(r *bitReader) {
+func (c *Client) readNew(r *bitReader, from uint64) {
 	kinds := c.declared[kindRole]
 	id := r.id()
 	index := r.index(len(kinds), 0, "kind")
@@ -118,38 +120,22 @@ func (c *Client) readNew(r *bitReader) {
 	kind := kinds[index]
 	c.knownWords += weight(kind)
 	if c.knownWords > maxKnownWords {
-		r.fail("it holds too many entities")
+		r.fail("it holds too many entities: " + crowdLimit)
 		return
 	}
-	e := c.newEntity(id, kind, owner)
-	kind.layout.readMembers(r, e.records, public)
+	var e *Entity
+	if handed, ok := c.handovers[id]; ok && handed.entity.kind == kind {
+		e = handed.entity
+		e.readWhole(r, from, handed.teleported)
+	} else {
+		e = c.newEntity(id, kind)
+		kind.layout.readMembers(r, e.records, public)
+	}
+	e.owner = owner
+	e.mine = owner != "" && owner == c.playerID
+	c.recount(e)
 	c.known = append(c.known, e)
 	c.byID[id] = e
 }
 
 func weight(kind *declaration) int { return max(kind.layout.words, minEntityWords) }
-
-func (c *Client) remove(e *Entity) {
-	delete(c.byID, e.id)
-	c.knownWords -= weight(e.kind)
-	e.goneAt = c.tick
-	if e == c.predictor.entity {
-		// It was drawn ahead of the others, and must not jump back to join them.
-		c.predictor.entity = nil
-		e.goneAt = 0
-	}
-	c.leaving = append(c.leaving, e)
-}
-
-// releaseLeft reuses the entities that are no longer drawn.
-func (c *Client) releaseLeft() {
-	kept := c.leaving[:0]
-	for _, e := range c.leaving {
-		if float64(e.goneAt) > c.timeline.drawn && e.goneAt > e.bornAt {
-			kept = append(kept, e)
-		} else {
-			c.spare = append(c.spare, e)
-		}
-	}
-	c.leaving = kept
-}

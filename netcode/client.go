@@ -44,7 +44,6 @@ type Client struct {
 	out     bitWriter
 	scratch []uint64
 	cells   []CellChange
-	spare   []*Entity
 }
 
 // A game is everything that a welcome resets.
@@ -59,7 +58,12 @@ type game struct {
 
 	known, leaving []*Entity // leaving ones are gone, but not yet at the time that is drawn
 	byID           map[ID]*Entity
-	knownWords     int
+	spare          []*Entity       // no longer drawn, and ready for reuse
+	handovers      map[ID]handover // announced for the next snapshot
+	knownWords     int             // the weight of known
+	heldWords      int             // the memory of known, leaving and spare
+	thisFrame      float64         // the tick that the last Update drew
+	lastFrame      float64         // and the one before, so an entity that appeared by then has been seen
 	self           ID
 
 	calls    []pendingCall
@@ -125,6 +129,8 @@ func (c *Client) Receive(now time.Duration, message []byte) (err error) {
 		err = c.receiveReply(&r)
 	case t == recapMessage:
 		err = c.receiveRecap(&r)
+	case t == handoverMessage:
+		err = c.receiveHandovers(&r)
 	case t == pongMessage:
 		err = c.receivePong(&r, now)
 	}
@@ -144,6 +150,7 @@ func (c *Client) Update(now time.Duration) {
 	if c.updated {
 		elapsed = max(now-c.now, 0)
 	}
+	paused := !c.updated || elapsed > time.Second
 	c.now = now
 	c.updated = true
 	c.predictor.ease(elapsed)
@@ -154,7 +161,7 @@ func (c *Client) Update(now time.Duration) {
 		}
 	}
 	c.timeline.advance(c.ticks(now), c.ticks(elapsed), c.tick)
-	c.releaseLeft()
+	c.beginFrame(paused)
 	c.sendPing(now)
 }
 

@@ -23,7 +23,7 @@ func (d *Command[Request, Reply]) Handle(s *Server, handler func(p *Peer, reques
 			return nil, err
 		}
 		reply, err := handler(p, request)
-		return quantize(d.reply, &reply, &s.scratch), err
+		return quantizeOutgoing(s, d.reply, &reply, &s.scratch), err
 	}
 }
 

@@ -42,6 +42,7 @@ func compile(t reflect.Type) (*layout, error) {
 }
 
 func compileField(t reflect.Type, path string, tag *tags, depth int) (f field, err error) {
+	f.path = path
 	f.goType = t
 	f.goKind = t.Kind()
 	if depth > maxDepth {

@@ -1,6 +1,9 @@
 package netcode
 
-import "reflect"
+import (
+	"reflect"
+	"unsafe"
+)
 
 // A Declaration is one thing that a game sends: a [Kind], [State], [Input], [Event] or [Command]. Declarations never
 // change, so they are usually package variables shared by every room and Go client. Their constructors panic on a bad
@@ -60,8 +63,12 @@ func NewKind[T any](name string) *Kind[T] { return &Kind[T]{declare[T](kindRole,
 // Name returns the name that [Entity.Kind] reports.
 func (k *Kind[T]) Name() string { return k.name }
 
-// Snap changes v to exactly what a client would receive. Call it after each step of a predicted entity.
+// Snap changes v to exactly what a client would receive, which cuts strings and slices to their limits.
 func (k *Kind[T]) Snap(v *T) { Schema[T]{k.layout}.Snap(v) }
+
+// Quantize rounds and clamps v's numbers to what a client would receive, and leaves its strings and slices whole. Call
+// it after each step of a predicted entity.
+func (k *Kind[T]) Quantize(v *T) { k.layout.snap(unsafe.Pointer(v), false) }
 
 // A State is the one value that every client of a room sees, such as the score.
 type State[T any] struct{ declaration }

@@ -13,7 +13,8 @@ type Entity struct {
 	kind           *declaration
 	owner          string
 	mine           bool
-	bornAt, goneAt uint64
+	bornAt, goneAt uint64   // the ticks between which it is drawn; bornAt is 0 once it has been drawn ahead of the others
+	held           int      // its part of the client's heldWords
 	samples        []sample // oldest first, and never empty
 	records        []uint64 // one for each sample
 	smooth         []float64
@@ -88,37 +89,27 @@ func (e *Entity) sampleAt(tick float64) (i int) {
 	return i
 }
 
+// forgetDrawn drops the samples that drawing has passed.
+func (e *Entity) forgetDrawn() {
+	passed := e.sampleAt(e.client.timeline.drawn)
+	e.samples = slices.Delete(e.samples, 0, passed)
+	e.records = slices.Delete(e.records, 0, passed*e.kind.layout.words)
+}
+
 // edit returns the record for the snapshot that is being read, which starts as a copy of the one before.
 func (e *Entity) edit(from uint64) []uint64 {
 	if tick := e.client.tick; e.newest().tick != tick {
-		passed := e.sampleAt(e.client.timeline.drawn)
-		e.samples = slices.Delete(e.samples, 0, passed)
-		e.records = slices.Delete(e.records, 0, passed*e.kind.layout.words)
+		e.forgetDrawn()
 		e.records = append(e.records, e.Latest().record...)
 		e.samples = append(e.samples, sample{from: from, tick: tick})
+		e.client.recount(e)
 	}
 	return e.Latest().record
 }
 
-func (c *Client) newEntity(id ID, kind *declaration, owner string) (e *Entity) {
-	if last := len(c.spare) - 1; last >= 0 {
-		e = c.spare[last]
-		c.spare = c.spare[:last]
-	} else {
-		e = &Entity{client: c}
-	}
-	e.id = id
-	e.kind = kind
-	e.owner = owner
-	e.mine = owner != "" && owner == c.playerID
-	e.bornAt = c.tick
-	e.samples = append(e.samples[:0], sample{from: c.tick, tick: c.tick})
-	e.records = resized(e.records, kind.layout.words)
-	return e
-}
-
 // Entities iterates over the entities to draw as of the last Update. They appear and disappear in step with their
-// interpolated motion, a little after the snapshot that says so.
+// interpolated motion, a little after the snapshot that says so. One that came and went between two frames is in the
+// second, unless they are over a second apart.
 func (c *Client) Entities() iter.Seq[*Entity] {
 	return func(yield func(*Entity) bool) {
 		for _, list := range [...][]*Entity{c.leaving, c.known} {

@@ -1,7 +1,5 @@
 package netcode
 
-import "math"
-
 // Broadcast sends the event to every peer, stamped with the tick that is being built.
 func (d *Event[T]) Broadcast(s *Server, v T) { d.Send(s, v, s.peers...) }
 
@@ -9,7 +7,7 @@ func (d *Event[T]) Broadcast(s *Server, v T) { d.Send(s, v, s.peers...) }
 func (d *Event[T]) Send(s *Server, v T, to ...*Peer) {
 	w := s.stamped(eventMessage)
 	w.uvar(uint64(s.indexOf(&d.declaration)), 4)
-	d.layout.writeFull(w, quantize(d.layout, &v, &s.scratch))
+	d.layout.writeFull(w, quantizeOutgoing(s, d.layout, &v, &s.scratch))
 	message := w.finish()
 	for _, p := range to {
 		if p.journal.open {
@@ -21,60 +19,10 @@ func (d *Event[T]) Send(s *Server, v T, to ...*Peer) {
 	}
 }
 
-// ChangeCells tells every client of changes to the map in the tick that is being built. Coordinates cannot be negative.
-func (s *Server) ChangeCells(changes []CellChange) {
-	w := s.stamped(cellsMessage)
-	w.uvar(uint64(len(changes)), 4)
-	for _, change := range changes {
-		w.uvar(uint64(change.X), 7)
-		w.uvar(uint64(change.Y), 7)
-		w.bits(uint64(change.Cell), 8)
-	}
-	s.announce(w.finish())
-}
-
-// ReplaceMap sends every client the whole map again, from the Map option.
-func (s *Server) ReplaceMap() { s.announce(s.stamped(mapMessage).finishWithBlob(s.mapBytes())) }
-
-func (s *Server) mapBytes() []byte {
-	if s.options.Map == nil {
-		return nil
-	}
-	return s.options.Map()
-}
-
 func (s *Server) stamped(t messageType) *bitWriter {
 	s.out.start(t)
 	s.out.uvar(s.Tick(), 7)
 	return &s.out
-}
-
-// announce queues a map change, except for peers whose welcome will hold it anyway.
-func (s *Server) announce(message []byte) {
-	for _, p := range s.peers {
-		if p.welcomed {
-			p.enqueue(message)
-		}
-	}
-}
-
-func (p *Peer) enqueue(message []byte) {
-	if p.connected {
-		p.outbox = appendRecord(p.outbox, message)
-	}
-}
-
-// Flush sends the events, replies and map changes that wait, with no snapshot. Call it before Leave, so that a game's
-// last events are not lost. A client that has had no welcome is sent nothing.
-func (p *Peer) Flush(send func(message []byte)) {
-	if p.welcomed {
-		p.sendQueued(send)
-	}
-}
-
-func (p *Peer) sendQueued(send func([]byte)) {
-	sendRecords(p.outbox, send)
-	p.outbox = p.outbox[:0]
 }
 
 // A listener is a typed handler of one event.
@@ -129,38 +77,4 @@ func (c *Client) receiveEvent(r *bitReader) error {
 		}
 	}
 	return nil
-}
-
-func (c *Client) receiveCells(r *bitReader) error {
-	tick := r.tick()
-	c.cells = c.cells[:0]
-	for n := r.uvar(4); n > 0 && r.ok(); n-- {
-		x, y := r.upTo(math.MaxInt32, 7, "a cell's x"), r.upTo(math.MaxInt32, 7, "a cell's y")
-		c.cells = append(c.cells, CellChange{int(x), int(y), uint8(r.bits(8))})
-	}
-	if err := r.end(); err != nil {
-		return err
-	}
-	c.predictor.stale = true
-	if c.options.OnCells != nil {
-		c.options.OnCells(tick, c.cells)
-	}
-	return nil
-}
-
-func (c *Client) receiveMap(r *bitReader) error {
-	tick := r.tick()
-	data := r.blob()
-	if err := r.end(); err != nil {
-		return err
-	}
-	return c.loadMap(tick, data)
-}
-
-func (c *Client) loadMap(tick uint64, data []byte) error {
-	c.predictor.stale = true
-	if c.options.OnMap == nil {
-		return nil
-	}
-	return c.options.OnMap(tick, data)
 }

@@ -48,6 +48,7 @@ type field struct {
 	teleport  float64 // a larger change in one step is a jump; 0 for never
 
 	// Set only when the schema was compiled from a Go type.
+	path   string // such as "game.Player.Items"
 	goType reflect.Type
 	goKind reflect.Kind
 	offset uintptr

@@ -15,33 +15,42 @@ type sliceHeader struct {
 	len, cap int
 }
 
-// store quantises the Go value at p into record.
-func (f *field) store(p unsafe.Pointer, record []uint64) {
+// store quantises the Go value at p into record. It tells onCut, unless that is nil, of each string and slice that
+// does not fit.
+func (f *field) store(p unsafe.Pointer, record []uint64, onCut func(*field)) {
 	switch f.typ {
 	case structField:
 		for i := range f.fields {
 			member := &f.fields[i]
-			member.store(unsafe.Add(p, member.offset), member.of(record))
+			member.store(unsafe.Add(p, member.offset), member.of(record), onCut)
 		}
 	case arrayField:
-		f.storeElements(p, f.size, record)
+		f.storeElements(p, f.size, record, onCut)
 	case listField:
 		list := (*sliceHeader)(p)
 		length := min(list.len, f.size)
 		record[0] = uint64(length)
-		f.storeElements(list.data, length, record)
+		f.storeElements(list.data, length, record, onCut)
 		clear(record[f.elementAt(length):])
+		if list.len > f.size && onCut != nil {
+			onCut(f)
+		}
 	case stringField:
+		text := validText(*(*string)(p))
 		clear(record)
-		record[0] = uint64(copy(textRoom(record), cutText(*(*string)(p), f.size)))
+		length := copy(textRoom(record), cutValidText(text, f.size))
+		record[0] = uint64(length)
+		if len(text) > f.size && onCut != nil {
+			onCut(f)
+		}
 	default:
 		record[0] = f.word(p)
 	}
 }
 
-func (f *field) storeElements(first unsafe.Pointer, n int, record []uint64) {
+func (f *field) storeElements(first unsafe.Pointer, n int, record []uint64, onCut func(*field)) {
 	for i := range n {
-		f.elem.store(unsafe.Add(first, uintptr(i)*f.stride), f.element(record, i))
+		f.elem.store(unsafe.Add(first, uintptr(i)*f.stride), f.element(record, i), onCut)
 	}
 }
 
@@ -151,29 +160,35 @@ func (f *field) setFloat(p unsafe.Pointer, v float64) {
 	}
 }
 
-// snap is store followed by load, with no record between them.
-func (f *field) snap(p unsafe.Pointer) {
+// snap is store followed by load, with no record between them. Unless cut is set, it changes numbers only, and only
+// those that would be sent.
+func (f *field) snap(p unsafe.Pointer, cut bool) {
 	switch f.typ {
 	case structField:
 		for i := range f.fields {
-			f.fields[i].snap(unsafe.Add(p, f.fields[i].offset))
+			f.fields[i].snap(unsafe.Add(p, f.fields[i].offset), cut)
 		}
 	case arrayField:
-		f.snapElements(p, f.size)
+		f.snapElements(p, f.size, cut)
 	case listField:
 		list := (*sliceHeader)(p)
-		list.len = min(list.len, f.size)
-		f.snapElements(list.data, list.len)
+		sent := min(list.len, f.size)
+		f.snapElements(list.data, sent, cut)
+		if cut {
+			list.len = sent
+		}
 	case stringField:
-		*(*string)(p) = cutText(*(*string)(p), f.size)
+		if cut {
+			*(*string)(p) = cutText(*(*string)(p), f.size)
+		}
 	default:
 		f.setWord(p, f.word(p))
 	}
 }
 
-func (f *field) snapElements(first unsafe.Pointer, n int) {
+func (f *field) snapElements(first unsafe.Pointer, n int, cut bool) {
 	for i := range n {
-		f.elem.snap(unsafe.Add(first, uintptr(i)*f.stride))
+		f.elem.snap(unsafe.Add(first, uintptr(i)*f.stride), cut)
 	}
 }
 
@@ -185,10 +200,16 @@ func textRoom(record []uint64) []byte {
 func textOf(record []uint64) []byte { return textRoom(record)[:record[0]] }
 
 // cutText makes s valid UTF-8 of at most size bytes.
-func cutText(s string, size int) string {
-	if !utf8.ValidString(s) {
-		s = strings.ToValidUTF8(s, "\uFFFD")
+func cutText(s string, size int) string { return cutValidText(validText(s), size) }
+
+func validText(s string) string {
+	if utf8.ValidString(s) {
+		return s
 	}
+	return strings.ToValidUTF8(s, "\uFFFD")
+}
+
+func cutValidText(s string, size int) string {
 	if len(s) <= size {
 		return s
 	}

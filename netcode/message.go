@@ -12,6 +12,7 @@ const (
 	replyMessage
 	pongMessage
 	recapMessage
+	handoverMessage
 )
 
 const (
@@ -38,6 +39,8 @@ const (
 	maxDeclarations = 256     // of each sort
 	maxWelcomeWords = 1 << 16 // of all schemas together
 	maxKnownWords   = 1 << 21 // of all the entities that a client knows
+	maxHeldWords    = 1 << 24 // of those and their recent past
+	maxCellChanges  = 1 << 20 // in one message
 	minEntityWords  = 16      // what an entity counts for at least, for its bookkeeping
 	maxCommands     = 32      // unanswered, per client
 	viewSteps       = 16      // parts of a tick in an input's view time

@@ -16,7 +16,7 @@ type Peer struct {
 	sentTick            uint64
 	sentAcks            uint64
 	self, sentSelf      ID
-	outbox              []byte // whole messages, each after its length
+	outbox              outbox
 	journal             journal
 	pinged              bool
 	ping                uint8
@@ -90,7 +90,7 @@ func (p *Peer) Disconnect() {
 	p.begun = false
 	p.pinged = false
 	p.known = p.known[:0]
-	p.outbox = p.outbox[:0]
+	p.outbox.clear()
 	p.commands = p.commands[:0]
 	p.sentAcks = 0
 	p.sentSelf = 0
@@ -103,17 +103,20 @@ func (p *Peer) Disconnect() {
 func (p *Peer) PlayerID() string { return p.id }
 
 // Control tells the client which entity its inputs move, and so which to predict. Zero is none.
-func (p *Peer) Control(id ID) { p.self = id }
+func (p *Peer) Control(id ID) {
+	if id == p.self {
+		return
+	}
+	p.server.expectHandover(p.self)
+	p.server.expectHandover(id)
+	p.self = id
+}
 
 // Controlled returns the id last given to Control.
 func (p *Peer) Controlled() ID { return p.self }
 
 // Acknowledged returns the sequence number of the last input that was applied or dropped, or 0 before any.
 func (p *Peer) Acknowledged() uint64 { return p.inputs.lastSeq }
-
-// Queued returns the bytes of events, replies and map changes that wait for the next Update. A caller that skips
-// Updates must put a limit on it.
-func (p *Peer) Queued() int { return len(p.outbox) }
 
 // Visible iterates over the entities that the last Update chose, in the order that they came into view.
 func (p *Peer) Visible() iter.Seq[*Replica] {

@@ -26,6 +26,17 @@ func (c *Client) sendPing(now time.Duration) {
 	c.send()
 }
 
+func (p *Peer) sendPong(send func([]byte)) {
+	if !p.pinged {
+		return
+	}
+	p.pinged = false
+	w := &p.server.out
+	w.start(pongMessage)
+	w.bits(uint64(p.ping), 8)
+	send(w.finish())
+}
+
 func (c *Client) receivePong(r *bitReader, now time.Duration) error {
 	p := &c.pinger
 	number := uint8(r.bits(8))

@@ -62,7 +62,7 @@ func Predict[W, S, I any](c *Client, world func() W, step Step[W, S, I]) error {
 		stateLayout.load(unsafe.Pointer(&state), &Value{record: stateRecord}, 0)
 		inputLayout.load(unsafe.Pointer(&input), &Value{record: inputRecord}, 0)
 		step(&context, &state, input)
-		stateLayout.store(unsafe.Pointer(&state), stateRecord)
+		stateLayout.store(unsafe.Pointer(&state), stateRecord, nil)
 	}
 	if c.playing {
 		c.reconcile(0)

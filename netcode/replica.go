@@ -84,11 +84,13 @@ type Replica struct {
 	teleportedAt    uint64
 	versioned
 
-	owner     string
-	kind      *declaration
-	kindIndex int
-	bornAt    uint64
-	history   []uint64 // a ring of records, each followed by whether it was a teleport
+	owner         string
+	kind          *declaration
+	kindIndex     int
+	firstLife     uint64 // each handover begins a later one
+	handoverUntil uint64 // up to this tick, a change of owner is a handover
+	bornAt        uint64
+	history       []uint64 // a ring of records, each followed by whether it was a teleport
 }
 
 // ID returns the entity's id.
@@ -110,15 +112,18 @@ func (e *Replica) Public() map[string]any { return e.Value().members(&e.layout.f
 func (e *Replica) Position() (x, y float64, ok bool) { return e.x, e.y, e.placed }
 
 // Put says that the entity exists in this tick, with the state v, which it copies. The last Put before a Commit
-// counts. Owner is the id of the player who also gets its owner fields, or "". A change of kind or owner makes it a new
-// entity to clients. Put panics if id is zero.
+// counts. Owner is the id of the player who also gets its owner fields, or "". A change of kind makes it a new entity to
+// clients, and so does a change of owner, unless it follows [Peer.Control] taking or leaving the entity. Put panics if
+// id is zero.
 func (k *Kind[T]) Put(s *Server, id ID, owner string, v *T) *Replica {
 	e := s.lookUp(id)
-	if e == nil || e.kind != &k.declaration || e.owner != owner {
+	if e == nil || e.kind != &k.declaration {
 		e = s.spawn(&k.declaration, id, owner)
+	} else if e.owner != owner {
+		e = s.changeOwner(e, owner)
 	}
 	e.put = true
-	quantize(k.layout, v, &e.next)
+	quantizeOutgoing(s, k.layout, v, &e.next)
 	return e
 }
 
@@ -155,6 +160,8 @@ func (s *Server) spawn(kind *declaration, id ID, owner string) *Replica {
 	e.kindIndex = index
 	e.owner = owner
 	e.life = s.mark()
+	e.firstLife = e.life
+	e.handoverUntil = 0
 	e.bornAt = s.Tick()
 	e.fresh = true
 	e.teleport = false

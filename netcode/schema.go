@@ -30,7 +30,7 @@ func (s Schema[T]) compiled() *layout {
 
 // Snap changes v to exactly what a client would receive: numbers are clamped and quantised, NaN becomes zero, and
 // strings and slices are cut to their limits.
-func (s Schema[T]) Snap(v *T) { s.compiled().snap(unsafe.Pointer(v)) }
+func (s Schema[T]) Snap(v *T) { s.compiled().snap(unsafe.Pointer(v), true) }
 
 // Append adds v to buf as a full value of the binary protocol, owner fields included.
 func (s Schema[T]) Append(buf []byte, v *T) []byte {
@@ -66,6 +66,6 @@ type Context[W any] struct {
 	Replay bool
 }
 
-// A Step applies one input to one entity. The server and the client's predictor run the same one, and snap the state
+// A Step applies one input to one entity. The server and the client's predictor run the same one, and quantise the state
 // after it. It must depend on nothing but its arguments, and keep none of them.
 type Step[W, S, I any] func(c *Context[W], state *S, input I)

@@ -29,6 +29,9 @@ type ServerOptions struct {
 	// Seed should differ between games that can follow each other on one connection, so that inputs still in flight
 	// from one are not taken for the next.
 	Seed uint32
+	// Warn gets a sentence for the log when the game sends what does not fit: once for each string or slice field that
+	// is cut, and once if a client is shown more entities than it can hold. It must not call the server.
+	Warn func(problem string)
 }
 
 const (
@@ -61,6 +64,11 @@ type Server struct {
 	lastID   ID
 	peers    []*Peer
 	serial   uint64 // source of marks that are never repeated
+
+	handedOverAt  uint64 // the last tick in which an entity changed hands
+	heaviest      int    // the greatest weight of a kind
+	warnedOfCuts  []*field
+	warnedOfCrowd bool
 
 	out     bitWriter
 	scratch []uint64
@@ -111,6 +119,9 @@ func (s *Server) declare(d *declaration) error {
 		return &detailed{errBadOption, "a game has at most 256 kinds, 256 events and 256 commands"}
 	}
 	s.declared[d.role] = append(same, d)
+	if d.role == kindRole {
+		s.heaviest = max(s.heaviest, weight(d))
+	}
 	return nil
 }
 
@@ -130,7 +141,7 @@ func (s *Server) indexOf(d *declaration) int {
 }
 
 func (s *Server) writeSchemas() error {
-	constants, record, err := compileConstants(s.options.Constants)
+	constants, record, err := s.compileConstants()
 	if err != nil {
 		return err
 	}
@@ -160,8 +171,8 @@ func (s *Server) writeSchemas() error {
 	return nil
 }
 
-func compileConstants(constants any) (*layout, []uint64, error) {
-	value := reflect.Indirect(reflect.ValueOf(constants))
+func (s *Server) compileConstants() (*layout, []uint64, error) {
+	value := reflect.Indirect(reflect.ValueOf(s.options.Constants))
 	if !value.IsValid() {
 		return emptyLayout(), nil, nil
 	}
@@ -175,7 +186,7 @@ func compileConstants(constants any) (*layout, []uint64, error) {
 	copied := reflect.New(value.Type())
 	record := make([]uint64, l.words)
 	copied.Elem().Set(value)
-	l.store(copied.UnsafePointer(), record)
+	l.store(copied.UnsafePointer(), record, s.warnOfCut)
 	return l, record, nil
 }
 
@@ -223,7 +234,7 @@ func (s *Server) State() Value { return Value{layout: s.state.layout, record: s.
 // Set changes the room-wide state, which stays until it is set again.
 func (d *State[T]) Set(s *Server, v *T) {
 	s.indexOf(&d.declaration)
-	quantize(d.layout, v, &s.state.next)
+	quantizeOutgoing(s, d.layout, v, &s.state.next)
 }
 
 func (s *Server) mark() uint64 {

@@ -25,26 +25,14 @@ func (p *Peer) Update(candidates []*Replica, filter func(e *Replica, known bool)
 	s := p.server
 	mark := p.look(candidates, filter)
 	if p.connected {
-		if !p.welcomed {
-			p.welcomed = true
-			p.lastView = int64(s.tick * viewSteps)
-			send(p.welcome())
-			p.sentTick = s.tick
-			if p.journal.resumed {
-				p.sendRecap(send)
-			}
-			p.sendQueued(send)
-			send(p.keySnapshot(s.entered, p.header(0)))
-		} else {
-			p.sendQueued(send)
+		if p.welcomed {
+			p.outbox.flush(send)
+			p.sendHandovers(mark, send)
 			send(p.snapshot(mark))
+		} else {
+			p.sendStart(send)
 		}
-		if p.pinged {
-			p.pinged = false
-			s.out.start(pongMessage)
-			s.out.bits(uint64(p.ping), 8)
-			send(s.out.finish())
-		}
+		p.sendPong(send)
 	}
 	kept := p.known[:0]
 	for _, k := range p.known {
@@ -57,6 +45,22 @@ func (p *Peer) Update(candidates []*Replica, filter func(e *Replica, known bool)
 	}
 	p.known = kept
 	p.sentTick = s.tick
+	if len(s.entered) > 0 {
+		p.warnOfCrowd()
+	}
+}
+
+// sendStart brings a client that knows nothing up to the last Commit.
+func (p *Peer) sendStart(send func([]byte)) {
+	s := p.server
+	p.welcomed = true
+	p.lastView = int64(s.tick * viewSteps)
+	send(p.welcome())
+	if p.journal.resumed {
+		p.sendRecap(send)
+	}
+	p.outbox.flush(send)
+	send(p.keySnapshot(s.entered, p.header(0)))
 }
 
 func (k knownEntity) stays(mark uint64) bool { return k.seenBy == mark && k.life == k.Replica.life }

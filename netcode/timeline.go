@@ -44,7 +44,10 @@ func (t *timeline) arrived(now float64, tick uint64, first bool) {
 }
 
 // keepUp bounds the history when snapshots come and no frames do.
-func (t *timeline) keepUp(latest uint64) { t.drawn = max(t.drawn, float64(latest)-max(t.rate, 2)) }
+func (t *timeline) keepUp(latest uint64) { t.drawn = max(t.drawn, t.oldest(latest)) }
+
+// oldest is the earliest moment that is kept.
+func (t *timeline) oldest(latest uint64) float64 { return float64(latest) - max(t.rate, 2) }
 
 func (t *timeline) delay() float64 {
 	return baseDelay + min(float64(jitterMargin*t.jitter), float64(maxJitterSeconds*t.rate))

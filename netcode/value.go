@@ -100,6 +100,13 @@ func (v Value) boxed(f *field, word int) any {
 // quantize stores a Go value of the layout's own type in scratch's memory.
 func quantize[T any](l *layout, v *T, scratch *[]uint64) []uint64 {
 	*scratch = resized(*scratch, l.words)
-	l.store(unsafe.Pointer(v), *scratch)
+	l.store(unsafe.Pointer(v), *scratch, nil)
+	return *scratch
+}
+
+// quantizeOutgoing is quantize for what a game gives its server to send, and warns of anything that is cut.
+func quantizeOutgoing[T any](s *Server, l *layout, v *T, scratch *[]uint64) []uint64 {
+	*scratch = resized(*scratch, l.words)
+	l.store(unsafe.Pointer(v), *scratch, s.warnOfCut)
 	return *scratch
 }

@@ -140,7 +140,7 @@ func (g *game[I]) update(p *Player) {
 	switch {
 	case !p.Connected():
 	case p.Backlog() > 0:
-		if p.peer.Queued() > m.options.MaxQueuedBytes {
+		if p.peer.Queued()-p.peer.QueuedMap() > m.options.MaxQueuedBytes {
 			p.Disconnect(transport.SlowConsumer)
 		}
 	default:

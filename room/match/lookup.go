@@ -19,8 +19,8 @@ func (m *Match) sender(member *room.Player) *Player {
 	return m.members[member]
 }
 
-// controller returns the player who controls the entity that is being put, or nil.
-func (m *Match) controller(id netcode.ID) *Player {
+// guessController returns the player who controls the entity that is being put, or nil.
+func (m *Match) guessController(id netcode.ID) *Player {
 	if i := m.nextController; i < len(m.players) && id != 0 && m.players[i].Entity() == id {
 		m.nextController++
 		return m.players[i]

@@ -82,6 +82,7 @@ func newMatch(r *room.Room, level *gridmap.Map, options Options) (m *Match, err 
 	o.TickRate = r.TickRate()
 	o.Map = m.world.encode
 	o.Seed = rand.Uint32()
+	o.Warn = func(problem string) { r.Logger().Warn(problem) }
 	m.server, err = netcode.NewServer(o, options.Declare...)
 	if err != nil {
 		return nil, err
@@ -107,6 +108,9 @@ func (m *Match) Players() []*Player { return m.players }
 
 // Player returns the match's player or spectator for a member of the room, or nil.
 func (m *Match) Player(member *room.Player) *Player { return m.members[member] }
+
+// Controller returns the player whose [Player.Entity] is id, or nil.
+func (m *Match) Controller(id netcode.ID) *Player { return m.controllers[id] }
 
 // NewID returns an id for a new entity. Clients never mistake it for an earlier one.
 func (m *Match) NewID() netcode.ID { return m.server.NewID() }

@@ -49,10 +49,10 @@ type Options struct {
 	// NeutralAfter is how many ticks in a row a player may send no input before neutral ones are run for it, so that a
 	// hidden tab or a lost connection does not freeze a cooldown. Default: never; no input, no step.
 	NeutralAfter int
-	// MaxQueuedBytes limits the events, replies and map changes that wait for a client that is not reading. Past it
-	// the client is dropped as a slow consumer. It also limits the events kept for one that has dropped, which loses
-	// the oldest and is told how many. They are sent at once, so keep it well below transport.Limits.MaxBacklog.
-	// Default 256 KiB.
+	// MaxQueuedBytes limits the events and replies that wait for a client that is not reading. Past it the client is
+	// dropped as a slow consumer. Changed cells drop nobody: past it they give way to the whole map. It also limits the
+	// events kept for a client that has dropped, which loses the oldest and is told how many. They are sent at once, so
+	// keep it well below transport.Limits.MaxBacklog. Default 256 KiB.
 	MaxQueuedBytes int
 }
 

@@ -57,7 +57,7 @@ func (p *Player) Spawn() (x, y float64) {
 func (p *Player) Entity() netcode.ID { return p.peer.Controlled() }
 
 // Control changes the player's Entity, as when it takes over a vehicle. Zero is none. A player who controlled that
-// entity before is left with none. Call it before the tick's Put of either entity.
+// entity before is left with none. Call it before the tick's Put of either entity. Clients go on drawing both.
 func (p *Player) Control(id netcode.ID) {
 	m := p.match
 	delete(m.controllers, p.Entity())

@@ -13,7 +13,7 @@ import (
 // Put says that an entity exists in this tick, with the given state, which it copies. An entity that is not put in a
 // tick is gone. If id is a [Player.Entity], that player owns it.
 func Put[T any](m *Match, kind *netcode.Kind[T], id netcode.ID, state *T) {
-	if p := m.controller(id); p != nil {
+	if p := m.guessController(id); p != nil {
 		PutOwned(p, kind, id, state)
 		return
 	}
@@ -32,13 +32,14 @@ func PutOwned[T any](owner *Player, kind *netcode.Kind[T], id netcode.ID, state 
 	}
 }
 
-// Step runs the step that clients predict with, exactly as they do: on the match's map, with the state snapped before
-// and after. Call it from [Rules.Input].
+// Step runs the step that clients predict with, exactly as they do: on the match's map, with the state's numbers
+// quantised before and after. Strings and slices stay whole, though clients get only what their tags allow.
+// Call it from [Rules.Input].
 func Step[S, I any](m *Match, kind *netcode.Kind[S], step netcode.Step[*gridmap.Map, S, I], state *S, input I) {
 	m.context = netcode.Context[*gridmap.Map]{World: m.Map(), Tick: m.Tick(), DT: m.DT()}
-	kind.Snap(state)
+	kind.Quantize(state)
 	step(&m.context, state, input)
-	kind.Snap(state)
+	kind.Quantize(state)
 }
 
 // SetState changes the room-wide state, which stays until it is set again.

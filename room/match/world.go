@@ -1,9 +1,17 @@
 package match
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/gridtick/gridtick/gridmap"
 	"github.com/gridtick/gridtick/netcode"
 	"github.com/gridtick/gridtick/room"
+)
+
+const (
+	smallEdit      = 1024 // changed cells, which are sent as they are
+	bytesPerChange = 4    // on the wire, about
 )
 
 // A world is the match's copy of the map, and how much of it clients have been told.
@@ -48,7 +56,25 @@ func (w *world) publish(server *netcode.Server) {
 	for _, at := range cells {
 		w.changes = append(w.changes, netcode.CellChange{X: at.X, Y: at.Y, Cell: uint8(w.grid.At(at.X, at.Y))})
 	}
-	server.ChangeCells(w.changes)
+	if len(w.changes) <= smallEdit {
+		server.ChangeCells(w.changes)
+		return
+	}
+	w.publishLargeEdit(server)
+}
+
+// publishLargeEdit sends each changed cell once, or the whole map if that is shorter.
+func (w *world) publishLargeEdit(server *netcode.Server) {
+	slices.SortFunc(w.changes, func(a, b netcode.CellChange) int { return cmp.Or(a.Y-b.Y, a.X-b.X) })
+	changes := slices.Compact(w.changes)
+	w.changes = nil // too large to keep
+	size := len(changes) * bytesPerChange
+	// The last encoding is a free estimate, which spares most edits of a large map a new one.
+	if size > len(w.encoded) && size > len(w.encode()) {
+		server.ReplaceMap()
+		return
+	}
+	server.ChangeCells(changes)
 }
 
 // scene draws the match for the inspector: players by name, and other entities by kind.

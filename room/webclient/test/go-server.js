@@ -37,7 +37,11 @@ export function startGoServer(t, mode) {
 }
 
 /** The twin of the server's step, but for its cosmetic field. */
-export function step(c, player, { dx, dy }) {
+export function step(c, player, { dx, dy, keep }) {
   [player.x, player.y] = move(c.world, c.constants, player.x, player.y, dx, dy, c.dt);
   player.steps++;
+  if (keep) {
+    player.bag.push(player.steps);
+    player.diary += "k";
+  }
 }

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { crc32 } from "node:zlib";
 import { Game, Replay } from "../src/index.js";
+import { newEntity, snapshot, types, welcome } from "./messages.js";
 
 const read = (name) => readFileSync(new URL(`../../../netcode/replay/testdata/${name}`, import.meta.url));
 const fixture = new Uint8Array(read("v1.replay"));
@@ -199,4 +200,35 @@ test("no change to a record throws anything but a GridtickError", () => {
       }
     }
   }
+});
+
+test("a replay of large changes without end stops at the client's limit, and says so", () => {
+  const sized = (bytes) => [
+    ...(bytes.length > 127 ? [(bytes.length % 128) + 128] : []),
+    bytes.length >> (bytes.length > 127 ? 7 : 0),
+    ...bytes,
+  ];
+  const [first, next] = [snapshot(), snapshot()];
+  for (let id = 1; id <= 256; id++) {
+    newEntity(first, id).bit(false);
+    next.bit(true).bit(true).varUint(4, 0);
+  }
+  const start = welcome({ rate: 1000, kinds: [{ list: types.list(4095, types.int(0, 9)) }] });
+  const change = sized(next.bit(false).finish());
+  const replay = new Replay(
+    assemble([
+      { type: 1, payload: [...Buffer.from('{"tickRate":1000}')] },
+      { type: TICK, payload: [1, ...sized(start), ...sized(first.bit(false).finish())] },
+      ...Array.from({ length: 100 }, (_, i) => ({ type: TICK, payload: [i + 2, ...change] })),
+    ]),
+  );
+  replay.seek(1);
+  assert.match(replay.damage.message, /at most 16777216 numbers/);
+});
+
+test("a download without end stops at 1 GiB", async (t) => {
+  const chunk = new Uint8Array(2 ** 24);
+  const endless = new ReadableStream({ pull: (stream) => stream.enqueue(chunk) });
+  t.mock.method(globalThis, "fetch", async () => new Response(endless));
+  await assert.rejects(Replay.load("endless.replay"), { code: "replay_unavailable", message: /1 GiB/ });
 });

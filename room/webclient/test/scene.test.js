@@ -3,7 +3,10 @@ import { test } from "node:test";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { Game } from "../src/game/game.js";
-import { newEntity, snapshot, welcome } from "./messages.js";
+import { GridMap } from "../src/grid/grid.js";
+import { MapLog } from "../src/grid/map-log.js";
+import { message, newEntity, snapshot, types, welcome } from "./messages.js";
+import { BAD_LINK, simulate, TICK_MS } from "./simulation.js";
 
 setFlagsFromString("--expose-gc");
 const collect = runInNewContext("gc");
@@ -33,3 +36,93 @@ for (const [what, message] of Object.entries({
     assert.equal(game.entities(1000).length, 1);
   });
 }
+
+/** Plays 60 entities that each last one tick, and counts what the game hears. */
+function flashes(frameMs) {
+  const game = new Game();
+  const heard = { enter: 0, exit: 0 };
+  for (const name of ["enter", "exit"]) game.on(name, () => heard[name]++);
+  game.receive(welcome(), 0);
+  let frame = 0;
+  for (let tick = 1; tick <= 240; tick++) {
+    const writer = snapshot();
+    if (tick > 31 && tick <= 91) writer.bit(false).uint(2, GONE);
+    if (tick > 30 && tick <= 90) newEntity(writer, tick).bit(false);
+    game.receive(writer.bit(false).finish(), tick * TICK_MS);
+    for (; frame < (tick + 1) * TICK_MS; frame += frameMs) game.update(frame);
+  }
+  return heard;
+}
+
+test("an entity that lasts one tick enters and exits at any frame rate, but not after a pause", () => {
+  for (const frameMs of [7, 16.7, 34, 50, 200]) assert.deepEqual(flashes(frameMs), { enter: 60, exit: 60 });
+  assert.deepEqual(flashes(3500), { enter: 0, exit: 0 });
+});
+
+test("when control moves, both entities are drawn once in every frame, with no exit or enter", async (t) => {
+  const sim = simulate(t);
+  const players = [await sim.join(BAD_LINK), await sim.join(BAD_LINK)];
+  const { game } = players[0];
+  const first = game.me;
+  await sim.settle(game.command("park", { id: 900, x: 9.5, y: 1.5 }));
+  const heard = [];
+  for (const player of players) {
+    const ids = (entities) => entities.map(({ id }) => id).sort();
+    const want = ids([first, players[1].game.me, { id: 900 }]);
+    player.onFrame = (entities) => assert.deepEqual(ids(entities), want);
+    for (const name of ["enter", "exit"]) player.game.on(name, ({ id }) => heard.push([name, id]));
+  }
+  const { owner } = first;
+  await sim.settle(game.command("control", { id: 900 }));
+  assert.deepEqual([game.me.id, game.me.owner, game.me.state.x], [900, owner, 9.5]);
+  assert.deepEqual([first.mine, first.owner, first.state.steps], [false, "", 0]);
+  await sim.settle(game.command("control", { id: first.id }));
+  assert.equal(game.me, first);
+  assert.deepEqual(heard, []);
+});
+
+/** Sends a change to each of so many entities of 4,096 numbers in every tick, with no frames. */
+function flood(rate, count, ticks) {
+  const game = new Game();
+  game.receive(welcome({ rate, kinds: [{ list: types.list(4095, types.int(0, 9)) }] }), 0);
+  const first = snapshot();
+  const next = snapshot();
+  for (let id = 1; id <= count; id++) {
+    newEntity(first, id).bit(false);
+    next.bit(true).bit(true).varUint(4, 0);
+  }
+  game.receive(first.bit(false).finish(), 0);
+  const change = next.bit(false).finish();
+  for (let i = 0; i < ticks; i++) game.receive(change, 0);
+}
+
+test("large changes without end shorten the history, and past the limit are an error", () => {
+  flood(30, 256, 100);
+  assert.throws(() => flood(1000, 256, 100), { code: "protocol_error", message: /at most 16777216 numbers/ });
+});
+
+test("a message may change only so many cells", () => {
+  const game = new Game();
+  game.receive(welcome(), 0);
+  const cells = message(4)
+    .varUint(7, 1)
+    .varUint(4, 2 ** 20 + 1);
+  assert.throws(() => game.receive(cells.finish(), 0), /number of changed cells/);
+});
+
+test("the map's log stays small under endless edits, and still brings a late copy up to date", () => {
+  const blank = () => GridMap.decode(Uint8Array.of(1, 128, 4, 128, 4, 0, 248, 255, 127)); // 512 x 512
+  const [world, copy, log] = [blank(), blank(), new MapLog(new Uint8Array())];
+  collect();
+  const before = process.memoryUsage().heapUsed;
+  for (let y = 0; y < 500; y++) {
+    const row = Array.from({ length: 512 }, (_, x) => ({ x, y, cell: (x + y) % 3 }));
+    log.change(world, row);
+    for (const { x, cell } of row) world.set(x, y, cell);
+  }
+  collect();
+  assert.ok(process.memoryUsage().heapUsed - before < 2_000_000);
+  for (const { x, y, cell } of log.changesSince(0)) copy.set(x, y, cell);
+  for (let i = 0; i < 512 * 512; i++) assert.equal(copy.at(i % 512, i >> 9), world.at(i % 512, i >> 9));
+  assert.deepEqual(log.changesSince(log.revision - 1), [{ x: 511, y: 499, cell: 2 }]);
+});

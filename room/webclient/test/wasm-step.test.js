@@ -104,3 +104,17 @@ test("a missing file and a program with no step are explained", async () => {
     message: /without calling wasmstep.Export/,
   });
 });
+
+test("a step that fills a list and a string past what is sent is not corrected, in Go or JavaScript", async (t) => {
+  const sim = simulate(t);
+  const players = [await sim.join({ ...BAD_LINK, predict: false }), await sim.join(BAD_LINK)];
+  await predictInGo(players[0]);
+  for (const player of players) player.input = { keep: true };
+  await sim.run(30);
+  for (const { game } of players) {
+    const { bag, diary } = game.me.state;
+    assert.deepEqual([bag.length, diary, game.stats.corrections], [2, "kkkk", 0]);
+    const { points } = await sim.settle(game.command("kept"));
+    assert.ok(points > 20, `the server kept ${points} items`);
+  }
+});

@@ -105,7 +105,7 @@ for (const { name, predicts, steps } of sessions) {
       const want = expect.snapshot;
       assert.equal(snapshot.controlledId, want.self);
       assert.deepEqual(
-        snapshot.replicas.map(({ identity: { id, kind, owner }, state }) => ({
+        snapshot.replicas.map(({ identity: { id, kind }, owner, state }) => ({
           id,
           kind: kind.name,
           owner,

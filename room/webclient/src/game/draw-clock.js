@@ -6,6 +6,7 @@ const NEW_LATENCY_AFTER_SECONDS = 0.5;
 const BASE_DELAY = 1.25;
 const MAX_JITTER_DELAY_SECONDS = 0.4;
 const JUMP_SECONDS = 0.25;
+const SHORT_HISTORY_SECONDS = 0.25;
 const MAX_SPEED_CHANGE = 0.05;
 
 /**
@@ -33,8 +34,19 @@ export class DrawClock {
    */
   constructor(rate, tick, now) {
     this.#rate = rate;
-    this.drawn = this.#latest = tick;
+    this.drawn = tick;
+    this.#latest = tick;
     this.#offset = now - tick;
+  }
+
+  /** The earliest moment that is kept. */
+  get oldest() {
+    return this.#latest - Math.max(this.#rate, 2);
+  }
+
+  /** Skips ahead, so that less of the past need be kept. */
+  shortenHistory() {
+    this.drawn = Math.max(this.drawn, this.#latest - Math.max(SHORT_HISTORY_SECONDS * this.#rate, 2));
   }
 
   get delay() {
@@ -48,7 +60,7 @@ export class DrawClock {
   observe(tick, now) {
     this.#latest = tick;
     // With no frames, as in a hidden tab, only the last second is kept.
-    this.drawn = Math.max(this.drawn, tick - Math.max(this.#rate, 2));
+    this.drawn = Math.max(this.drawn, this.oldest);
     const late = now - tick - this.#offset;
     if (Math.abs(late) <= OUTLIER_SECONDS * this.#rate) {
       this.#outliersSince = null;

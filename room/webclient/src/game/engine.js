@@ -1,5 +1,5 @@
 import { BitWriter, malformed } from "../codec/bits.js";
-import { emptySnapshot, readSnapshot } from "../codec/snapshot.js";
+import { emptySnapshot, readHandovers, readSnapshot } from "../codec/snapshot.js";
 import { MAX_TICK, readFull, readMap } from "../codec/welcome.js";
 import { GridtickError } from "../errors.js";
 import { DrawClock } from "./draw-clock.js";
@@ -7,6 +7,7 @@ import { LinkMeter } from "./link-meter.js";
 import { Predictor } from "./predictor.js";
 import { Sampler } from "./sampler.js";
 import { Scene } from "./scene.js";
+import { StepClock } from "./step-clock.js";
 
 /** @import { BitReader } from "../codec/bits.js" */
 /** @import { Emitter } from "../emitter.js" */
@@ -14,11 +15,13 @@ import { Scene } from "./scene.js";
 /** @import { Welcome } from "../codec/welcome.js" */
 
 export const WELCOME = 1;
-const [SNAPSHOT, EVENT, CELLS, MAP, REPLY, PONG, RECAP] = [2, 3, 4, 5, 6, 7, 8];
+const [SNAPSHOT, EVENT, CELLS, MAP, REPLY, PONG, RECAP, HANDOVER] = [2, 3, 4, 5, 6, 7, 8, 9];
 /** @type {(type: number) => boolean} */
 export const needsWelcome = (type) => type >= SNAPSHOT && type <= RECAP;
 const [BEGIN, INPUT, COMMAND, PING, RECEIPT] = [16, 17, 18, 19, 20];
 const VIEW_UNITS_PER_TICK = 16;
+const MAX_CELL_CHANGES = 2 ** 20;
+const PAUSE_MS = 1000;
 const MAX_OPEN_COMMANDS = 32; // as many as the server lets wait
 
 /** Everything that lasts from one welcome to the next. Times are in milliseconds. */
@@ -28,6 +31,7 @@ export class Engine {
   /** The game's own copy of the room-wide state. */
   state;
   sampler;
+  stepClock;
   predictor;
   scene;
   meter;
@@ -41,6 +45,8 @@ export class Engine {
   /** @type {number | null} */
   #lastFrame = null;
   #lastView;
+  /** Announced for the next snapshot. @type {import("../codec/snapshot.js").Handovers | undefined} */
+  #handovers;
   #lastCall = 0;
   /** @type {Map<number, {reply: import("../codec/scalars.js").Type, resolve: (reply: any) => void, reject: (error: Error) => void}>} */
   #calls = new Map();
@@ -58,7 +64,8 @@ export class Engine {
     this.snapshot = emptySnapshot(welcome);
     this.state = welcome.state.snap({});
     this.sampler = new Sampler(welcome.input, input);
-    this.predictor = new Predictor(welcome, undefined);
+    this.stepClock = new StepClock(welcome.tickRate);
+    this.predictor = new Predictor(welcome, this.stepClock);
     this.scene = new Scene(events);
     this.meter = new LinkMeter(now);
     this.#events = events;
@@ -78,7 +85,9 @@ export class Engine {
   receive(type, reader, now) {
     if (type === SNAPSHOT) this.#receiveSnapshot(reader, this.#ticks(now));
     else if (type === EVENT) this.#receiveEvent(reader);
-    else if (type === CELLS || type === MAP) this.#receiveMap(reader, type === MAP);
+    else if (type === CELLS) this.#receiveCells(reader);
+    else if (type === MAP) this.#receiveMap(reader);
+    else if (type === HANDOVER) this.#handovers = readHandovers(reader, this.snapshot);
     else if (type === REPLY) this.#receiveReply(reader);
     else if (type === RECAP) this.#tally.readRecap(reader);
     else if (type === PONG) {
@@ -89,24 +98,50 @@ export class Engine {
   }
 
   /**
+   * A frame is `beginFrame`, a `step` for each that is due, and `finishFrame`.
    * @param {number} now
-   * @param {(() => void) | undefined} poll is called before each step; without it there are none
+   * @param {boolean} hasInput without any, there are no steps
+   * @returns {number} the steps that are due
    */
-  update(now, poll) {
+  beginFrame(now, hasInput) {
+    now = Math.max(now, this.#lastFrame ?? now);
+    this.meter.advance(now);
+    return this.running && hasInput ? this.stepClock.advance(this.#ticks(now)) : 0;
+  }
+
+  /** Sends one input and predicts it. */
+  step() {
+    if (this.predictor.full) {
+      this.predictor.standStill();
+      return;
+    }
+    const previous = this.sampler.sent;
+    const input = this.sampler.take();
+    const view = Math.floor((this.drawClock?.drawn ?? 0) * VIEW_UNITS_PER_TICK + 0.5);
+    const writer = message(INPUT).varInt(3, view - this.#lastView - VIEW_UNITS_PER_TICK);
+    this.welcome.input.write(writer, previous, input);
+    this.#lastView = view;
+    this.#write(writer);
+    this.predictor.add(input);
+  }
+
+  /**
+   * Moves every entity to where it is drawn.
+   * @param {number} now
+   */
+  finishFrame(now) {
     const { drawClock } = this;
     if (!drawClock) return;
-    now = Math.max(now, this.#lastFrame ?? now);
-    const elapsed = this.#ticks(now - (this.#lastFrame ?? now));
+    const before = this.#lastFrame ?? now;
+    now = Math.max(now, before);
+    const paused = this.#lastFrame === null || now - before > PAUSE_MS;
+    const elapsed = this.#ticks(now - before);
     this.#lastFrame = now;
-    this.meter.advance(now);
-    if (this.running) {
-      if (poll) this.predictor.advance(this.#ticks(now), () => this.#sendInput(poll, drawClock.drawn));
-      const pingId = this.meter.ping(now);
-      if (pingId !== null) this.#write(message(PING).uint(8, pingId));
-    }
+    const pingId = this.running ? this.meter.ping(now) : null;
+    if (pingId !== null) this.#write(message(PING).uint(8, pingId));
     this.predictor.ease(elapsed);
     drawClock.advance(this.#ticks(now), elapsed);
-    this.scene.draw(drawClock.drawn, this.predictor);
+    this.scene.draw(drawClock.drawn, this.predictor, paused);
   }
 
   /**
@@ -122,9 +157,8 @@ export class Engine {
         throw new GridtickError("command_refused", "too many commands at once");
       }
       const { request, reply } = this.welcome.commands[index];
-      const writer = message(COMMAND)
-        .varUint(7, ++this.#lastCall)
-        .varUint(4, index);
+      this.#lastCall++;
+      const writer = message(COMMAND).varUint(7, this.#lastCall).varUint(4, index);
       request.write(writer, request.blank, request.snap(data));
       this.#calls.set(this.#lastCall, { reply, resolve, reject });
       this.#write(writer);
@@ -151,34 +185,21 @@ export class Engine {
   }
 
   /**
-   * @param {() => void} poll
-   * @param {number} drawn
-   */
-  #sendInput(poll, drawn) {
-    poll();
-    const previous = this.sampler.sent;
-    const input = this.sampler.take();
-    const view = Math.floor(drawn * VIEW_UNITS_PER_TICK + 0.5);
-    const writer = message(INPUT).varInt(3, view - this.#lastView - VIEW_UNITS_PER_TICK);
-    this.welcome.input.write(writer, previous, input);
-    this.#lastView = view;
-    this.#write(writer);
-    return input;
-  }
-
-  /**
    * @param {BitReader} reader
    * @param {number} now in ticks
    */
   #receiveSnapshot(reader, now) {
-    const snapshot = readSnapshot(reader, this.welcome, this.snapshot);
+    const snapshot = readSnapshot(reader, this.welcome, this.snapshot, this.#handovers);
+    if (this.drawClock) this.scene.boundHistory(this.drawClock);
+    this.#handovers = undefined;
     if (snapshot.state !== this.snapshot.state) this.state = this.welcome.state.snap(snapshot.state);
     this.snapshot = snapshot;
     const count = this.#tally.receipt(snapshot.tick, this.welcome.tickRate);
     if (count !== null) this.#write(message(RECEIPT).varUint(7, count));
     if (this.drawClock) this.drawClock.observe(snapshot.tick, now);
     else this.drawClock = new DrawClock(this.welcome.tickRate, snapshot.tick, now);
-    this.scene.record(snapshot, this.drawClock.drawn, this.predictor.predicted);
+    this.scene.record(snapshot, this.drawClock, this.predictor.predicted);
+    this.stepClock.steer(snapshot);
     this.predictor.reconcile(snapshot);
     this.#events.emit("snapshot", snapshot.tick);
   }
@@ -190,29 +211,39 @@ export class Engine {
     const { name, type } = events[reader.varUint(4, events.length - 1, "event")];
     const data = readFull(reader, type);
     reader.end();
-    if (this.#tally.countEvent()) this.#events.emit("event", name, data, tick);
+    const isNew = this.#tally.countEvent();
+    if (isNew) this.#events.emit("event", name, data, tick);
   }
 
-  /**
-   * @param {BitReader} reader
-   * @param {boolean} whole
-   */
-  #receiveMap(reader, whole) {
+  /** @param {BitReader} reader */
+  #receiveCells(reader) {
+    const { world, mapLog } = this.welcome;
     const tick = reader.varUint(7, MAX_TICK, "tick");
-    const world = whole ? readMap(reader) : this.welcome.world;
+    const count = reader.varUint(4, MAX_CELL_CHANGES, "number of changed cells");
     const cells = [];
-    for (let left = whole ? 0 : reader.varUint(4); left > 0; left--) {
+    for (let i = 0; i < count; i++) {
       if (!world) throw malformed("cells changed, but there is no map");
       const x = reader.varUint(7, world.width - 1, "column");
-      cells.push({ x, y: reader.varUint(7, world.height - 1, "row"), cell: reader.uint(8) });
+      const y = reader.varUint(7, world.height - 1, "row");
+      cells.push({ x, y, cell: reader.uint(8) });
     }
     reader.end();
+    if (world) mapLog.change(world, cells);
     for (const { x, y, cell } of cells) world?.set(x, y, cell);
-    this.welcome.world = world;
-    if (whole) this.welcome.mapLog.replace(reader.bytes);
-    for (const change of cells) this.welcome.mapLog.change(change);
     this.predictor.noteMapChange();
     this.#events.emit("map", cells, tick);
+    this.#events.emit("cells", cells, tick);
+  }
+
+  /** @param {BitReader} reader */
+  #receiveMap(reader) {
+    const tick = reader.varUint(7, MAX_TICK, "tick");
+    const world = readMap(reader);
+    reader.end();
+    this.welcome.world = world;
+    this.welcome.mapLog.replace(reader.bytes);
+    this.predictor.noteMapChange();
+    this.#events.emit("map", [], tick);
   }
 
   /** @param {BitReader} reader */

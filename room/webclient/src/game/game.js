@@ -62,10 +62,13 @@ const MAX_EARLY_EVENTS = 1024;
  * @property {() => void} start a game began for this client, or began again after a resume; `world` is new.
  *   A listener added while a game is running is also called, in a microtask.
  * @property {(tick: number) => void} snapshot
- * @property {(entity: Entity) => void} enter it is drawn from this frame on
+ * @property {(entity: Entity) => void} enter it is drawn from this frame on. One that came and went between two
+ *   frames is drawn in the second, unless they are over a second apart
  * @property {(entity: Entity) => void} exit it is no longer drawn
  * @property {(cells: {x: number, y: number, cell: number}[], tick: number) => void} map cells of `world` changed;
  *   with no cells, `world` was replaced
+ * @property {(cells: {x: number, y: number, cell: number}[], tick: number) => void} cells as `map`, but only for
+ *   changed cells
  */
 
 /**
@@ -91,8 +94,12 @@ export class Game {
   constructor(send = () => {}) {
     this.#send = send;
     this.#events.on("event", (/** @type {[string, any, number]} */ ...event) => {
-      if (!this.#earlyEvents) this.#gameEvents.emit(...event);
-      else if (this.#earlyEvents.push(event) > MAX_EARLY_EVENTS) this.#earlyEvents.shift();
+      if (!this.#earlyEvents) {
+        this.#gameEvents.emit(...event);
+        return;
+      }
+      this.#earlyEvents.push(event);
+      if (this.#earlyEvents.length > MAX_EARLY_EVENTS) this.#earlyEvents.shift();
     });
   }
 
@@ -195,9 +202,16 @@ export class Game {
    * @param {number} [now]
    */
   update(now = performance.now()) {
-    const input = this.#prediction?.input;
-    const poll = () => input && this.setInput(input());
-    this.#engine?.update(now, !this.spectator && (input || this.#input) ? poll : undefined);
+    const engine = this.#engine;
+    if (!engine?.drawClock) return;
+    const readInput = this.#prediction?.input;
+    const hasInput = !this.spectator && Boolean(readInput || this.#input);
+    const due = engine.beginFrame(now, hasInput);
+    for (let i = 0; i < due; i++) {
+      if (readInput && !engine.predictor.full) this.setInput(readInput());
+      engine.step();
+    }
+    engine.finishFrame(now);
   }
 
   /**

@@ -1,8 +1,8 @@
 import { copyInto } from "../codec/blend.js";
 import { equal } from "../codec/composites.js";
-import { StepClock } from "./step-clock.js";
 
 /** @import { Step } from "./game.js" */
+/** @import { StepClock } from "./step-clock.js" */
 /** @import { Identity, Replica, Snapshot } from "../codec/snapshot.js" */
 /** @import { Welcome } from "../codec/welcome.js" */
 
@@ -17,12 +17,12 @@ export const WIRE = Symbol("wire");
 
 /** Runs the game's step ahead of the server for the controlled entity, and mends the result when they differ. */
 export class Predictor {
-  clock;
   corrections = 0;
   /** Inputs that the server has not acknowledged, each with the state it led to. @type {{input: any, state: any}[]} */
   pending = [];
 
   #welcome;
+  #clock;
   /** @type {Step | undefined} */
   #step;
   #tick = 0;
@@ -38,12 +38,16 @@ export class Predictor {
 
   /**
    * @param {Welcome} welcome whose `world` is kept up to date by the caller
-   * @param {Step | undefined} step
+   * @param {StepClock} clock which the caller runs; it says how far the present is past the latest step
    */
-  constructor(welcome, step) {
+  constructor(welcome, clock) {
     this.#welcome = welcome;
-    this.#step = step;
-    this.clock = new StepClock(welcome.tickRate);
+    this.#clock = clock;
+  }
+
+  /** Whether so many inputs wait for a quiet server that no more are sent. */
+  get full() {
+    return this.pending.length >= MAX_PENDING_SECONDS * this.#welcome.tickRate;
   }
 
   /** @returns {Identity | undefined} */
@@ -66,19 +70,17 @@ export class Predictor {
     this.#mapChanged = true;
   }
 
-  /**
-   * Takes the steps that are due.
-   * @param {number} now in ticks
-   * @param {() => any} sendInput reads, snaps and sends one input, and returns it
-   */
-  advance(now, sendInput) {
-    for (let due = this.clock.advance(now); due > 0; due--) {
-      this.#previous = this.#current;
-      if (this.pending.length >= MAX_PENDING_SECONDS * this.#welcome.tickRate) continue;
-      // Pending before the step runs: the server counts this input even if the step throws.
-      this.pending.push({ input: sendInput(), state: this.#current });
-      this.#run(this.pending.length - 1, false);
-    }
+  /** @param {any} input that has just been sent */
+  add(input) {
+    this.#previous = this.#current;
+    // Pending before the step runs: the server counts this input even if the step throws.
+    this.pending.push({ input, state: this.#current });
+    this.#run(this.pending.length - 1, false);
+  }
+
+  /** Lets the time of one step pass with no input. */
+  standStill() {
+    this.#previous = this.#current;
   }
 
   /** @param {number} elapsed ticks since the previous frame */
@@ -91,10 +93,10 @@ export class Predictor {
 
   /** @param {Snapshot} snapshot */
   reconcile(snapshot) {
-    this.clock.steer(snapshot);
     this.#tick = snapshot.tick;
     const before = this.#confirmed;
-    const expected = this.pending.splice(0, snapshot.acknowledged).at(-1)?.state ?? before?.state;
+    const acknowledged = this.pending.splice(0, snapshot.acknowledged);
+    const expected = acknowledged.at(-1)?.state ?? before?.state;
     const actual = snapshot.replicas.find(({ identity }) => identity.id === snapshot.controlledId);
     this.#confirmed = actual;
     if (!actual || !this.#step) return;
@@ -119,7 +121,7 @@ export class Predictor {
 
   /** @param {import("../codec/blend.js").LerpField} field */
   #mix(field) {
-    return field.mix(this.#previous, this.#current, Math.min(this.clock.phase, 1));
+    return field.mix(this.#previous, this.#current, Math.min(this.#clock.phase, 1));
   }
 
   #restart() {
@@ -139,7 +141,8 @@ export class Predictor {
 
   #replay() {
     this.#mapChanged = false;
-    this.#previous = this.#current = this.#confirmed?.state;
+    this.#current = this.#confirmed?.state;
+    this.#previous = this.#current;
     for (let i = 0; i < this.pending.length; i++) this.#run(i, true);
   }
 
@@ -165,7 +168,8 @@ export class Predictor {
     const state = kind.type.snap(this.#current);
     this.#step(/** @type {any} */ (context), state, input.snap(entry.input));
     this.#previous = this.#current;
-    this.#current = entry.state = kind.type.snap(state);
+    this.#current = kind.type.snap(state);
+    entry.state = this.#current;
     if (kind.lerps.some((field) => field.jumped(this.#previous, this.#current)))
       this.#previous = this.#current;
   }

@@ -1,9 +1,13 @@
+import { malformed } from "../codec/bits.js";
 import { Track } from "./track.js";
 
 /** @import { Emitter } from "../emitter.js" */
+/** @import { DrawClock } from "./draw-clock.js" */
 /** @import { Entity } from "./game.js" */
 /** @import { Predictor } from "./predictor.js" */
 /** @import { Identity, Snapshot } from "../codec/snapshot.js" */
+
+const MAX_HELD_WEIGHT = 2 ** 24;
 
 /** The entities as they are drawn: the predicted one in the present, the others a little in the past. */
 export class Scene {
@@ -16,6 +20,7 @@ export class Scene {
 
   /** @type {Map<Identity, Track>} */
   #tracks = new Map();
+  #heldWeight = 0;
   #events;
 
   /** @param {Emitter} events gets `enter` and `exit` */
@@ -25,10 +30,10 @@ export class Scene {
 
   /**
    * @param {Snapshot} snapshot
-   * @param {number} drawn the time being drawn
+   * @param {DrawClock} clock
    * @param {Identity | undefined} predicted the entity that was being predicted before this snapshot
    */
-  record({ tick, replicas }, drawn, predicted) {
+  record({ tick, replicas }, clock, predicted) {
     const present = new Set();
     for (const replica of replicas) {
       present.add(replica.identity);
@@ -37,19 +42,47 @@ export class Scene {
       else this.#tracks.set(replica.identity, new Track(replica, tick));
     }
     for (const [identity, track] of this.#tracks) {
-      track.forgetBefore(drawn);
       if (present.has(identity)) continue;
-      // The predicted entity goes at once: it would otherwise jump back into the past first.
-      track.goneTick = identity === predicted ? -Infinity : Math.min(track.goneTick, tick);
-      if (!track.shown && !track.existsAfter(drawn)) this.#tracks.delete(identity);
+      // One that was drawn ahead of the others goes at once: it would otherwise jump back into the past first.
+      const drawnAhead = identity === predicted && track.shown;
+      track.goneTick = drawnAhead ? -Infinity : Math.min(track.goneTick, tick);
+    }
+    this.#forget(clock.drawn, clock.oldest);
+  }
+
+  /**
+   * @param {DrawClock} clock
+   * @throws {import("../errors.js").GridtickError} if even a short history is too much to hold
+   */
+  boundHistory(clock) {
+    if (this.#heldWeight <= MAX_HELD_WEIGHT) return;
+    clock.shortenHistory();
+    this.#forget(clock.drawn, clock.drawn);
+    if (this.#heldWeight <= MAX_HELD_WEIGHT) return;
+    throw malformed(
+      `its entities change too much: a client holds at most ${MAX_HELD_WEIGHT} numbers of their last quarter second`,
+    );
+  }
+
+  /**
+   * @param {number} drawn the time being drawn
+   * @param {number} oldest an entity that was gone by then is not owed a frame
+   */
+  #forget(drawn, oldest) {
+    this.#heldWeight = 0;
+    for (const [identity, track] of this.#tracks) {
+      track.forgetBefore(drawn);
+      if (track.shown || track.existsAfter(oldest)) this.#heldWeight += track.weight;
+      else this.#tracks.delete(identity);
     }
   }
 
   /**
    * @param {number} time
    * @param {Predictor} predictor
+   * @param {boolean} paused after a pause, what came and went during it is left out
    */
-  draw(time, predictor) {
+  draw(time, predictor, paused) {
     /** @type {Entity[]} */
     const entered = [];
     /** @type {Entity[]} */
@@ -59,10 +92,12 @@ export class Scene {
     for (const [identity, track] of this.#tracks) {
       const { entity } = track;
       const predicted = identity === predictor.predicted;
-      const exists = predicted || track.existsAt(time) || (track.shown && time < track.goneTick);
+      const appeared = track.shown || track.bornTick <= time;
+      const owedAFrame = !track.shown && !paused;
+      const exists = predicted || (appeared && (time < track.goneTick || owedAFrame));
       if (exists !== track.shown) (exists ? entered : exited).push(entity);
       track.shown = exists;
-      if (track.goneTick <= time) this.#tracks.delete(identity);
+      if (!exists && track.goneTick <= time) this.#tracks.delete(identity);
       if (!exists) continue;
       if (predicted) predictor.draw(entity.state);
       else track.draw(time);

@@ -1,4 +1,5 @@
 import { copyInto } from "../codec/blend.js";
+import { weightOf } from "../codec/snapshot.js";
 
 /** @import { Entity } from "./game.js" */
 /** @import { Replica } from "../codec/snapshot.js" */
@@ -9,6 +10,7 @@ export class Track {
   entity;
   /** The tick of the last snapshot that held it. */
   seenTick;
+  bornTick;
   goneTick = Infinity;
   /** Whether the game has been given it. */
   shown = false;
@@ -22,8 +24,10 @@ export class Track {
    * @param {number} tick
    */
   constructor(replica, tick) {
-    const { id, kind, owner } = replica.identity;
+    const { id, kind } = replica.identity;
+    const { owner } = replica;
     this.entity = { id, kind: kind.name, owner, mine: false, state: kind.type.snap(replica.state) };
+    this.bornTick = tick;
     this.seenTick = tick;
     this.#replica = replica;
     this.#samples = [{ state: replica.state, from: tick, tick }];
@@ -35,6 +39,7 @@ export class Track {
    */
   record(replica, tick) {
     if (replica !== this.#replica) {
+      this.entity.owner = replica.owner;
       const from = replica.teleportTick === tick ? tick : this.seenTick;
       const newest = this.#samples[this.#samples.length - 1];
       // One sample a tick, or snapshots that never advance it would pile up.
@@ -52,12 +57,13 @@ export class Track {
 
   /** @param {number} time */
   existsAfter(time) {
-    return this.goneTick > Math.max(time, this.#samples[0].tick);
+    return this.goneTick > Math.max(time, this.bornTick);
   }
 
-  /** @param {number} time */
-  existsAt(time) {
-    return this.#samples[0].tick <= time && time < this.goneTick;
+  /** Stands for the memory that it holds. */
+  get weight() {
+    const { identity, owner } = this.#replica;
+    return this.#samples.length * weightOf(identity.kind) + owner.length / 8;
   }
 
   /** @param {number} time */

@@ -82,7 +82,7 @@ export class ReplayFile {
 
   /**
    * @param {number} tick
-   * @returns {{tick: number, messages: Uint8Array[]}} the last keyframe before the tick, or else the first tick
+   * @returns {{tick: number, messages: Iterable<Uint8Array>}} the last keyframe before the tick, or else the first tick
    */
   entryBefore(tick) {
     const keyframe = this.#keyframes.filter((candidate) => candidate.tick < tick).pop();
@@ -119,7 +119,7 @@ export class ReplayFile {
       throw new Error("a checksum is wrong");
     if (type >= INFO && type <= END) expect((type === INFO) === (this.info.tickRate === 0));
     if (type === INFO) this.#describe(readObject(payload));
-    else if (type === TICK || type === KEYFRAME) this.#addTick(type, readMessages(payload).tick, offset);
+    else if (type === TICK || type === KEYFRAME) this.#addTick(type, checkMessages(payload), offset);
     else if (type === JOIN || type === LEAVE) this.#addPlayer(type, readObject(payload));
     else if (type === END) this.info.end = text(readObject(payload).reason);
     return type === END ? 0 : end + CHECKSUM_SIZE;
@@ -190,14 +190,31 @@ function readObject(payload) {
 /** @param {Uint8Array} payload */
 function readMessages(payload) {
   const [tick, first] = readNumber(payload, 0);
-  const messages = [];
-  for (let offset = first; offset < payload.length; ) {
+  return { tick, messages: messagesFrom(payload, first) };
+}
+
+/**
+ * @param {Uint8Array} payload
+ * @returns {number} their tick
+ */
+function checkMessages(payload) {
+  const { tick, messages } = readMessages(payload);
+  for (const message of messages) expect(message.length > 0);
+  return tick;
+}
+
+/**
+ * Gives one at a time: a list of a record's messages could take fifty times the record's memory.
+ * @param {Uint8Array} payload
+ * @param {number} offset
+ */
+function* messagesFrom(payload, offset) {
+  while (offset < payload.length) {
     const [length, start] = readNumber(payload, offset);
     offset = start + length;
-    expect(length > 0 && offset <= payload.length);
-    messages.push(payload.subarray(start, offset));
+    expect(offset <= payload.length);
+    yield payload.subarray(start, offset);
   }
-  return { tick, messages };
 }
 
 /** @type {(bytes: Uint8Array, offset: number) => [value: number, end: number]} */

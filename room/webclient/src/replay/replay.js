@@ -5,6 +5,7 @@ import { ReplayFile } from "./replay-file.js";
 
 const EVENT = 3;
 const MAX_SPEED = 64;
+const MAX_DOWNLOAD = 2 ** 30;
 /** A longer gap between frames, as in a hidden tab, moves the replay no further. */
 const MAX_FRAME_MS = 250;
 /** Keeps rounding from putting the drawn moment just before a whole tick. */
@@ -28,7 +29,7 @@ export class Replay extends Game {
   #showing = false;
 
   /**
-   * Fetches a whole replay file.
+   * Fetches a whole replay file, of at most 1 GiB.
    * @param {string | URL} url
    * @returns {Promise<Replay>} rejects as the constructor throws, or with the code `replay_unavailable`
    */
@@ -37,7 +38,7 @@ export class Replay extends Game {
     try {
       const response = await fetch(url);
       if (!response.ok) throw new Error(`the server answered ${response.status}`);
-      bytes = await response.arrayBuffer();
+      bytes = await download(response);
     } catch (error) {
       const { message } = /** @type {Error} */ (error);
       throw new GridtickError("replay_unavailable", `the replay could not be fetched: ${message}`);
@@ -178,7 +179,10 @@ export class Replay extends Game {
         tick = entry.tick;
         this.#play(tick, entry.messages, tick === target);
       }
-      while (tick++ < target) this.#play(tick, file.messagesOf(tick), !jump || tick === target);
+      while (tick < target) {
+        tick++;
+        this.#play(tick, file.messagesOf(tick), !jump || tick === target);
+      }
       return true;
     } catch (error) {
       if (!(error instanceof GridtickError)) throw error;
@@ -187,7 +191,7 @@ export class Replay extends Game {
     }
   }
 
-  /** @type {(tick: number, messages: Uint8Array[], withEvents: boolean) => void} */
+  /** @type {(tick: number, messages: Iterable<Uint8Array>, withEvents: boolean) => void} */
   #play(tick, messages, withEvents) {
     for (const message of messages) {
       if (withEvents || message[0] !== EVENT) this.receive(message, this.#milliseconds(tick));
@@ -200,4 +204,28 @@ export class Replay extends Game {
   #milliseconds(tick) {
     return ((tick - this.#file.firstTick) * 1000) / this.info.tickRate;
   }
+}
+
+/** @param {Response} response */
+async function download(response) {
+  const reader = response.body?.getReader();
+  const chunks = [];
+  let size = 0;
+  while (reader) {
+    const { value } = await reader.read();
+    if (!value) break;
+    size += value.length;
+    if (size > MAX_DOWNLOAD) {
+      await reader.cancel();
+      throw new Error("it is over the limit of 1 GiB");
+    }
+    chunks.push(value);
+  }
+  const bytes = new Uint8Array(size);
+  let offset = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, offset);
+    offset += chunk.length;
+  }
+  return bytes;
 }

@@ -69,6 +69,10 @@ var (
 	echo     = netcode.NewCommand[everything, everything]("echo")
 	finish   = netcode.NewCommand[struct{}, struct{}]("finish")
 
+	park    = netcode.NewCommand[placement, struct{}]("park")
+	control = netcode.NewCommand[placement, struct{}]("control")
+	kept    = netcode.NewCommand[struct{}, score]("kept")
+
 	body = rules.Body
 )
 
@@ -89,11 +93,12 @@ func level() *gridmap.Map {
 type game struct {
 	*match.Match
 	placed map[netcode.ID]*placement
+	parked map[netcode.ID]*player // bodies that nobody controls
 	score  score
 }
 
 func newRules(m *match.Match) match.Rules[input] {
-	g := &game{Match: m, placed: map[netcode.ID]*placement{}}
+	g := &game{Match: m, placed: map[netcode.ID]*placement{}, parked: map[netcode.ID]*player{}}
 	g.handleCommands()
 	return match.Rules[input]{
 		Join: func(p *match.Player) {
@@ -114,6 +119,9 @@ func newRules(m *match.Match) match.Rules[input] {
 func (g *game) tick() {
 	for _, p := range g.Players() {
 		match.Put(g.Match, players, p.Entity(), p.Data.(*player))
+	}
+	for id, state := range g.parked {
+		match.Put(g.Match, players, id, state)
 	}
 	for id, placed := range g.placed {
 		kind := props
@@ -140,6 +148,16 @@ func (g *game) handleCommands() {
 		if by.Teleport {
 			g.Teleport(p.Entity())
 		}
+	})
+	do(g, park, func(_ *match.Player, at placement) { g.parked[at.ID] = &player{X: at.X, Y: at.Y} })
+	do(g, control, func(p *match.Player, body placement) {
+		g.parked[p.Entity()] = p.Data.(*player)
+		p.Data = g.parked[body.ID]
+		delete(g.parked, body.ID)
+		p.Control(body.ID)
+	})
+	match.Handle(g.Match, kept, func(p *match.Player, _ struct{}) (score, error) {
+		return score{len(p.Data.(*player).Bag)}, nil
 	})
 	do(g, setCell, func(_ *match.Player, c cell) { g.Map().Set(c.X, c.Y, gridmap.Cell(c.Cell)) })
 	do(g, harden, func(_ *match.Player, c cell) { g.Map().Define(gridmap.Cell(c.Cell), gridmap.BlocksMovement) })

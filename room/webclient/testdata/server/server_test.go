@@ -30,7 +30,7 @@ func newRooms() *room.Manager {
 		Constants: body,
 		Rewind:    500 * time.Millisecond,
 		Declare: []netcode.Declaration{
-			players, props, crates, scores, shot, scored, place, shoveMe, setCell, harden, addScore, where, echo, finish,
+			players, props, crates, scores, shot, scored, place, shoveMe, setCell, harden, addScore, where, echo, finish, park, control, kept,
 		},
 	})
 	logger := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError}))
