@@ -68,7 +68,8 @@ func (c *Client) readKnown(r *bitReader, from uint64) {
 	for len(rest) > 0 && r.ok() {
 		e := rest[0]
 		count := 1
-		switch op := readOp(r); op {
+		op := readOp(r)
+		switch op {
 		case opDelta:
 			e.kind.layout.readMembers(r, e.edit(from), public)
 		case opSkip:

@@ -27,7 +27,7 @@
 // # On the server
 //
 //   - Replicate entities: [NewServer], [Kind.Put], [Server.Commit], [Peer.Update].
-//   - Run inputs and commands: [Peer.Receive], [Peer.Step], [Command.Handle].
+//   - Run inputs and commands: [Peer.Receive], [Peer.Step], [Kind.Quantize], [Command.Handle].
 //   - Send events and map changes: [Event.Broadcast], [Server.ChangeCells], [Peer.Flush].
 //   - Judge a shot as the shooter saw it: [Kind.Rewind].
 //   - Serve another protocol: [Input.Push], [Peer.Visible], [Replica.Public].

@@ -52,7 +52,7 @@ func Example() {
 			var in Input
 			check(netcode.Decode(v, &in))
 			run(&netcode.Context[float64]{World: track, DT: 1.0 / 30}, &runner, in)
-			runners.Snap(&runner)
+			runners.Quantize(&runner)
 		})
 		runners.Put(server, peer.Controlled(), peer.PlayerID(), &runner)
 		server.Commit()

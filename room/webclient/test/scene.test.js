@@ -98,12 +98,12 @@ function flood(rate, count, ticks) {
 
 test("large changes without end shorten the history, and past the limit are an error", () => {
   flood(30, 256, 100);
-  assert.throws(() => flood(1000, 256, 100), { code: "protocol_error", message: /at most 16777216 numbers/ });
+  assert.throws(() => flood(1000, 256, 100), { code: "bad_message", message: /at most 16777216 numbers/ });
 });
 
 test("a message may change only so many cells", () => {
   const game = new Game();
-  game.receive(welcome(), 0);
+  game.receive(Uint8Array.of(...welcome({ mapBytes: 6 }), 1, 2, 1, 0, 0, 1), 0); // 2 x 1
   const cells = message(4)
     .varUint(7, 1)
     .varUint(4, 2 ** 20 + 1);

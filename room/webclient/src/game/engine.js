@@ -219,10 +219,12 @@ export class Engine {
   #receiveCells(reader) {
     const { world, mapLog } = this.welcome;
     const tick = reader.varUint(7, MAX_TICK, "tick");
-    const count = reader.varUint(4, MAX_CELL_CHANGES, "number of changed cells");
+    const count = reader.varUint(4);
     const cells = [];
     for (let i = 0; i < count; i++) {
       if (!world) throw malformed("cells changed, but there is no map");
+      if (count > MAX_CELL_CHANGES)
+        throw malformed(`the number of changed cells is over ${MAX_CELL_CHANGES}`);
       const x = reader.varUint(7, world.width - 1, "column");
       const y = reader.varUint(7, world.height - 1, "row");
       cells.push({ x, y, cell: reader.uint(8) });
