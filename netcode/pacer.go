@@ -49,8 +49,8 @@ func (p *pacer) observe(ticks uint64, acked, depth int) {
 		p.started = acked > 0
 		return
 	}
-	p.ticks = p.ticks + ticks
-	p.acked = p.acked + acked
+	p.ticks += ticks
+	p.acked += acked
 	p.low = min(p.low, depth)
 	if 2*p.ticks < uint64(p.rate) {
 		return

@@ -9,11 +9,11 @@ import (
 )
 
 func TestAnEntityThatLastsOneTickIsDrawnAtAnyFrameRateButNotAfterAPause(t *testing.T) {
-	for frame, want := range map[time.Duration]int{7: 60, 34: 60, 50: 60, 200: 60, 3500: 0} {
+	for frame, want := range map[int]int{7: 60, 34: 60, 50: 60, 200: 60, 3500: 0} {
 		s := newStage(t, nil)
 		a := s.watch("a", 0, 20*time.Millisecond)
 		s.run(time.Second)
-		a.frame = frame * time.Millisecond
+		a.frame = time.Duration(frame) * time.Millisecond
 		seen := map[ID]bool{}
 		a.onFrame = func() {
 			for e := range a.Entities() {
@@ -100,7 +100,8 @@ func TestLargeChangesWithoutEndShortenTheHistoryAndThenAreAnError(t *testing.T) 
 				t.Fatalf("the client holds %d words", held)
 			}
 		}
-		if (err != nil) != wantError || wantError && !(errors.Is(err, ErrMalformed) && strings.Contains(err.Error(), "16777216")) {
+		namesLimit := errors.Is(err, ErrMalformed) && strings.Contains(err.Error(), "16777216")
+		if (err != nil) != wantError || namesLimit != wantError {
 			t.Errorf("at %d ticks a second: %v", rate, err)
 		}
 	}

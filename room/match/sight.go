@@ -116,8 +116,8 @@ func (s *sight) seesPlace(p *Player, x, y float64, known, peeks bool) bool {
 	radius := o.ViewRadius
 	fogMargin := o.FogMargin
 	if known {
-		radius = radius + o.ViewMargin
-		fogMargin = fogMargin + fogExitMargin
+		radius += o.ViewMargin
+		fogMargin += fogExitMargin
 	} else if !peeks {
 		fogMargin = 0
 	}
