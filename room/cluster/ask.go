@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
-	"time"
+	"unicode/utf8"
 
 	json "github.com/goccy/go-json"
 	"github.com/nats-io/nats.go"
@@ -20,6 +20,9 @@ type question struct {
 	// Reserve takes a seat. Without it the node only says what it could offer.
 	Reserve bool
 	Request room.Request
+	// BinaryID is the identity's ID if that is not UTF-8. As a JSON string it
+	// would lose bytes, and two users could become one.
+	BinaryID []byte `json:",omitempty"`
 }
 
 type answer struct {
@@ -56,26 +59,16 @@ func (n *Node) subject(nodeID string) string { return n.options.Name + ".node." 
 
 func (n *Node) serve(m *nats.Msg) {
 	var q question
+	err := json.Unmarshal(m.Data, &q)
+	if q.BinaryID != nil {
+		q.Request.Identity.ID = string(q.BinaryID)
+	}
 	a := refuse(room.BadMessage)
-	if json.Unmarshal(m.Data, &q) == nil {
+	if err == nil {
 		a = n.answer(q)
 	}
 	if data, err := json.Marshal(a); err == nil {
 		_ = m.Respond(data) // the asker times out, and a reserved seat expires
-	}
-}
-
-// answerLastQuestions spares the nodes that are asking just now a timeout.
-func (n *Node) answerLastQuestions() {
-	if n.questions == nil || !n.nats.IsConnected() {
-		return
-	}
-	drained := n.questions.StatusChanged(nats.SubscriptionClosed)
-	if n.questions.Drain() == nil {
-		select {
-		case <-drained:
-		case <-time.After(n.options.pace.answer):
-		}
 	}
 }
 
@@ -117,18 +110,29 @@ func (n *Node) ask(ctx context.Context, p peer, q question) answer {
 	if p.id == n.id {
 		return n.answer(q)
 	}
+	if id := q.Request.Identity.ID; !utf8.ValidString(id) {
+		q.BinaryID = []byte(id)
+	}
+	s := n.online()
 	data, err := json.Marshal(q)
-	if err != nil || n.online() == nil {
+	if err != nil || s == nil {
 		return refuse(Unavailable)
+	}
+	if most := s.link.MaxPayload(); int64(len(data)) > most {
+		n.logger.Warn("a request does not fit NATS's max_payload: raise it, or give identities fewer claims", "bytes", len(data), "max_payload", most)
+		return refuse(fmt.Errorf("%w: the request is too large to pass to another node", transport.TooLarge))
 	}
 	limited, cancel := context.WithTimeout(ctx, n.options.pace.answer)
 	defer cancel()
-	reply, err := n.nats.RequestWithContext(limited, n.subject(p.id), data)
+	reply, err := s.link.RequestWithContext(limited, n.subject(p.id), data)
 	if ctx.Err() == nil && (errors.Is(err, context.DeadlineExceeded) || errors.Is(err, nats.ErrNoResponders)) {
 		n.view.mute(p)
 	}
+	if err != nil {
+		return refuse(Unavailable)
+	}
 	var a answer
-	if err != nil || json.Unmarshal(reply.Data, &a) != nil {
+	if err := json.Unmarshal(reply.Data, &a); err != nil {
 		return refuse(Unavailable)
 	}
 	return a

@@ -11,4 +11,5 @@
 //   - Make a manager's rooms part of a cluster: [Join], then [Node.Close].
 //   - Give NATS credentials or TLS settings: Options.NATS.
 //   - Tell why a client was refused or put out: [NodeLost], [Unavailable].
+//   - Build a cluster on something other than NATS: room.Directory, and package relay.
 package cluster

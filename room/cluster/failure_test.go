@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"os/exec"
 	"slices"
@@ -21,7 +22,7 @@ const beNode = "GRIDTICK_TEST_NODE"
 
 // serveAsProcess is a node with two rooms, which lives until its input closes.
 func serveAsProcess(natsURL string) {
-	n, err := launch(natsURL, nodeOptions{Options: Options{pace: mortalPace}, rooms: room.Options{IdleTimeout: patience}})
+	n, err := launch(natsURL, nodeOptions{Options: Options{pace: mortalPace}, rooms: room.Options{IdleTimeout: patience, Logger: slog.Default()}})
 	if err != nil {
 		panic(err)
 	}
@@ -39,6 +40,8 @@ func serveAsProcess(natsURL string) {
 type process struct {
 	public, private, url string
 	kill                 func()
+	pid                  int
+	log                  *logBuffer
 }
 
 // startProcess returns once the observer has both its rooms in the directory.
@@ -46,13 +49,14 @@ func startProcess(t *testing.T, b *broker, observer *testNode) process {
 	self, err := os.Executable()
 	must(t, err)
 	command := exec.Command(self)
-	command.Env, command.Stderr = append(os.Environ(), beNode+"="+b.url), os.Stderr
+	log := &logBuffer{}
+	command.Env, command.Stderr = append(os.Environ(), beNode+"="+b.url), log
 	_, err = command.StdinPipe()
 	must(t, err)
 	output, err := command.StdoutPipe()
 	must(t, err)
 	must(t, command.Start())
-	p := process{kill: func() {
+	p := process{pid: command.Process.Pid, log: log, kill: func() {
 		_ = command.Process.Kill() // both fail the second time
 		_ = command.Wait()
 	}}

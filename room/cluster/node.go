@@ -9,7 +9,6 @@ import (
 	"log/slog"
 	"net/url"
 	"regexp"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -69,8 +68,8 @@ type Node struct {
 	rooms   *room.Manager
 	logger  *slog.Logger
 
-	nats      *nats.Conn
-	questions *nats.Subscription
+	natsURL string
+	link    atomic.Pointer[link] // nil until NATS has been reached
 
 	view    *view
 	session atomic.Pointer[session]  // nil while the directory is out of reach
@@ -87,12 +86,15 @@ type Node struct {
 
 // Join connects to NATS and makes the manager's rooms part of the cluster there.
 // natsURL may hold credentials, and several URLs between commas. Call Join
-// before serving clients. The context bounds only this call, which fails if
-// NATS cannot be reached, has no JetStream, or elects no leader within 20 s.
+// before serving clients. The context bounds only this call.
+//
+// If NATS cannot be reached, Join logs a warning and succeeds: the node serves
+// its own rooms, and joins when it can. It fails, saying what to change, if NATS
+// refuses the node, has no JetStream, or elects no leader within 20 s.
 func Join(ctx context.Context, natsURL string, rooms *room.Manager, opts *Options) (*Node, error) {
 	n := &Node{
 		id: rand.Text(), options: *cmp.Or(opts, &Options{}),
-		rooms: rooms, logger: rooms.Logger(),
+		rooms: rooms, logger: rooms.Logger(), natsURL: natsURL,
 		written: map[string]written{}, turns: map[string]chan struct{}{},
 	}
 	if err := n.options.complete(); err != nil {
@@ -107,7 +109,7 @@ func Join(ctx context.Context, natsURL string, rooms *room.Manager, opts *Option
 		n.cancel()
 		return nil, fmt.Errorf("cluster: %w", err)
 	}
-	if err := n.start(ctx, natsURL); err != nil {
+	if err := n.start(ctx); err != nil {
 		n.Close()
 		return nil, fmt.Errorf("cluster: %w", err)
 	}
@@ -115,7 +117,8 @@ func Join(ctx context.Context, natsURL string, rooms *room.Manager, opts *Option
 }
 
 func (o *Options) complete() error {
-	o.Name, o.pace = cmp.Or(o.Name, "gridtick"), cmp.Or(o.pace, defaultPace)
+	o.Name = cmp.Or(o.Name, "gridtick")
+	o.pace = cmp.Or(o.pace, defaultPace)
 	public, err := url.Parse(o.PublicURL)
 	switch {
 	case err != nil || public.Scheme != "ws" && public.Scheme != "wss" || public.Hostname() == "":
@@ -126,34 +129,31 @@ func (o *Options) complete() error {
 	return nil
 }
 
-func (n *Node) start(ctx context.Context, natsURL string) (err error) {
+func (n *Node) start(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx) // openSession hears of it on another goroutine, perhaps too late
 	}
-	beat := n.options.pace.beat
-	n.nats, err = nats.Connect(natsURL, slices.Concat(
-		[]nats.Option{
-			nats.Name(n.options.Name + " " + n.options.PublicURL), nats.ReconnectWait(beat), nats.PingInterval(5 * time.Second),
-			nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { n.logger.Warn("NATS", "error", err) }),
-		},
-		n.options.NATS,
-		// Nothing is kept for later: a request that waited out an outage would hold a seat for nobody.
-		[]nats.Option{nats.MaxReconnects(-1), nats.IgnoreAuthErrorAbort(), nats.ReconnectBufSize(-1)},
-	)...)
-	if _, malformed := errors.AsType[*url.Error](err); malformed {
-		return errors.New("the NATS URL is malformed") // the error quotes it, password and all
+	first, err := n.openFirstSession(ctx)
+	if errors.Is(err, errNATSDown) {
+		n.logger.Warn(onItsOwn, "reason", Unavailable, "error", err)
 	} else if err != nil {
-		return fmt.Errorf("connecting to NATS: %w", err)
-	}
-	if n.questions, err = n.nats.Subscribe(n.subject(n.id), n.serve); err != nil {
 		return err
 	}
-	first, err := n.openFirstSession(ctx)
-	if err != nil {
-		return fmt.Errorf("opening the directory, which needs JetStream: %w", err)
-	}
 	n.workers.Go(func() { n.maintain(first) })
+	n.workers.Go(n.reportFreezes)
 	return nil
+}
+
+// reportFreezes says why the others gave this node up, which only it can know.
+func (n *Node) reportFreezes() {
+	for n.ctx.Err() == nil {
+		before := time.Now()
+		sleep(n.ctx, n.options.pace.poll)
+		frozen := time.Since(before) - n.options.pace.poll
+		if frozen > n.options.pace.lease {
+			n.logger.Warn("this node was frozen, so the others took it for dead", "for", frozen.Round(time.Millisecond))
+		}
+	}
 }
 
 // Close leaves the cluster, which unlists this node's rooms on the others, and
@@ -163,16 +163,15 @@ func (n *Node) Close() {
 		_ = n.rooms.SetDirectory(nil) // nil cannot fail
 		n.cancel()
 		n.workers.Wait()
-		if n.nats != nil {
-			n.answerLastQuestions()
-			n.nats.Close()
+		if l := n.link.Load(); l != nil {
+			l.close(n.options.pace.answer)
 		}
 	})
 }
 
 // online returns the current session, or nil while the node is on its own.
 func (n *Node) online() *session {
-	if s := n.session.Load(); s != nil && n.nats.IsConnected() {
+	if s := n.session.Load(); s != nil && s.link.IsConnected() {
 		return s
 	}
 	return nil

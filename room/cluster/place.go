@@ -13,6 +13,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/transport"
 )
 
 const firstLockWait, maxLockWait = 2 * time.Millisecond, 200 * time.Millisecond
@@ -38,22 +39,31 @@ var busy = offer{answer: refuse(fmt.Errorf("%w: too many players are asking for 
 // quickMatch makes a room only while it holds the kind's lock, and only if no
 // node then has a seat. So no two nodes make a room where one would do.
 func (n *Node) quickMatch(ctx context.Context, req room.Request) offer {
-	var unlock func()
-	for wait := firstLockWait; ctx.Err() == nil; {
+	locked := false
+	wait := firstLockWait
+	for ctx.Err() == nil {
 		offers, _ := n.survey(ctx, req)
-		if best := slices.MaxFunc(offers, func(a, b offer) int { return a.Compare(b.Offer) }); best.Room != "" {
+		best := slices.MaxFunc(offers, func(a, b offer) int { return a.Compare(b.Offer) })
+		switch {
+		case best.Room != "":
 			seat := req
 			seat.Room = best.Room
-			if o := n.reserve(ctx, best.from, seat); o.Refusal == "" {
+			o := n.reserve(ctx, best.from, seat)
+			if o.Refusal == "" || o.Refusal == transport.TooLarge {
 				return o
-			} else if o.Refusal != Unavailable {
-				continue // another node was quicker
 			}
-		} else if unlock != nil {
+			if o.Refusal == room.Full || o.Refusal == room.Started {
+				continue // another player was quicker
+			}
+		case locked:
 			return n.create(ctx, req, offers)
-		} else if unlock = n.tryLock(req.Kind); unlock != nil {
-			defer unlock()
-			continue
+		default:
+			unlock := n.tryLock(req.Kind)
+			if unlock != nil {
+				defer unlock()
+				locked = true
+				continue // look again, under the lock
+			}
 		}
 		sleep(ctx, wait/2+rand.N(wait/2))
 		wait = min(2*wait, maxLockWait)
@@ -69,9 +79,10 @@ func (n *Node) create(ctx context.Context, req room.Request, offers []offer) off
 	var full offer // unless the world asked for is on another node
 	for _, o := range offers {
 		if o.Refusal == "" {
-			if o = n.reserve(ctx, o.from, req); o.Refusal == "" {
-				return o
-			}
+			o = n.reserve(ctx, o.from, req)
+		}
+		if o.Refusal == "" {
+			return o
 		}
 		if o.from.id == n.id {
 			own = o
@@ -99,6 +110,7 @@ func (n *Node) tryLock(kind string) (unlock func()) {
 	revision, err := s.locks.Create(limited, key, []byte(n.id))
 	switch {
 	case errors.Is(err, jetstream.ErrKeyExists) || errors.Is(err, jetstream.ErrKeyRevisionMismatch):
+		n.breakStaleLock(limited, s, key)
 		return nil
 	case err != nil:
 		s.end(fmt.Errorf("taking the lock for quick matches: %w", err))
@@ -108,6 +120,14 @@ func (n *Node) tryLock(kind string) (unlock func()) {
 		limited, cancel := context.WithTimeout(context.Background(), n.options.pace.answer)
 		defer cancel()
 		_ = s.locks.Delete(limited, key, jetstream.LastRevision(revision)) // if this fails, the lock lapses
+	}
+}
+
+// breakStaleLock makes a dead node's lock lapse even in a bucket that has no TTL.
+func (n *Node) breakStaleLock(ctx context.Context, s *session, key string) {
+	lock, err := s.locks.Get(ctx, key)
+	if err == nil && n.view.age(lock.Created()) > n.options.pace.lease {
+		_ = s.locks.Delete(ctx, key, jetstream.LastRevision(lock.Revision())) // it fails if another node was quicker
 	}
 }
 

@@ -25,7 +25,8 @@ type written struct {
 // now and then, in place of being told, keeps rooms from ever waiting for NATS,
 // and makes one write of any number of changes.
 func (n *Node) publish(s *session) error {
-	now, rooms := time.Now(), n.rooms.Rooms()
+	now := time.Now()
+	rooms := n.rooms.Rooms()
 	changes := map[string]*room.Info{} // nil for a room that has closed
 	open := make(map[string]bool, len(rooms))
 	for i := range rooms {
@@ -74,9 +75,14 @@ func (n *Node) write(s *session, id string, info *room.Info) error {
 		return s.directory.Delete(ctx, key)
 	}
 	value, err := json.Marshal(info)
-	if err == nil {
-		_, err = s.directory.Put(ctx, key, value)
+	if err != nil {
+		return err
 	}
+	if int64(len(value)) > s.link.MaxPayload() { // one room must not take its node out of the cluster
+		n.logger.Warn("a room does not fit NATS's max_payload, and is not listed on other nodes", "room", id, "bytes", len(value))
+		return s.directory.Delete(ctx, key)
+	}
+	_, err = s.directory.Put(ctx, key, value)
 	return err
 }
 

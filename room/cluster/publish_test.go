@@ -188,7 +188,8 @@ func BenchmarkDirectory(b *testing.B) {
 		})
 
 		timed("ms-to-unlist-dead-node", time.Millisecond, func() {
-			nodes[2].nats.Close()
+			nodes[2].natsURL = "nats://%" // so that it cannot dial again
+			nodes[2].link.Load().Close()
 			until(b, "its rooms are unlisted", func() bool { return len(nodes[0].rooms.Directory().RemoteRooms()) <= total/3 })
 		})
 	}

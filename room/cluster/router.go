@@ -84,9 +84,11 @@ func (n *Node) locate(ctx context.Context, roomID string) (peer, error) {
 	if n.rooms.Room(roomID) != nil {
 		return n.view.self, nil
 	}
-	if p, dead, known := n.view.owner(roomID); dead {
+	p, dead, known := n.view.owner(roomID)
+	if dead {
 		return peer{}, NodeLost
-	} else if known {
+	}
+	if known {
 		return p, nil
 	}
 	offers, complete := n.survey(ctx, room.Request{Room: roomID})

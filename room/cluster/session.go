@@ -8,6 +8,7 @@ import (
 	"time"
 
 	json "github.com/goccy/go-json"
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/time/rate"
 )
@@ -27,6 +28,7 @@ type lease struct{ URL string }
 // session is one unbroken spell of contact with the directory. Any fault ends
 // it, and the next reads and writes everything afresh: that is the only repair.
 type session struct {
+	link             *link
 	directory, locks jetstream.KeyValue
 	watcher          jetstream.KeyWatcher
 	revision         uint64 // of the lease
@@ -36,73 +38,106 @@ type session struct {
 	end context.CancelCauseFunc
 }
 
-// maintain runs one session after another until the node closes.
+const onItsOwn = "out of the cluster: serving this node's rooms only"
+
+// maintain runs one session after another until the node closes. The first is
+// nil if NATS was down at the start.
 func (n *Node) maintain(s *session) {
-	complaints := rate.Sometimes{Interval: time.Minute}
-	for {
+	if s == nil {
+		s = n.awaitSession()
+	}
+	for s != nil {
 		err := n.run(s)
 		if n.ctx.Err() != nil {
 			n.resign(s)
 			return
 		}
-		n.logger.Warn("out of the cluster: serving this node's rooms only", "reason", Unavailable, "error", err)
-		for err != nil {
-			if !sleep(n.ctx, n.options.pace.poll) {
-				return
-			}
-			if !n.nats.IsConnected() {
-				continue
-			}
-			if s, err = n.openSession(n.ctx); err != nil && n.ctx.Err() == nil {
-				complaints.Do(func() { n.logger.Warn("NATS is up, but the directory cannot be opened", "error", err) })
-			}
-		}
-		n.logger.Info("back in the cluster")
+		n.logger.Warn(onItsOwn, "reason", Unavailable, "error", err)
+		s = n.awaitSession()
 	}
+}
+
+// awaitSession returns nil if the node closes first.
+func (n *Node) awaitSession() *session {
+	complaints := rate.Sometimes{Interval: time.Minute}
+	wait := n.options.pace.poll
+	for sleep(n.ctx, wait) {
+		s, err := n.openSession(n.ctx)
+		if err == nil {
+			n.logger.Info("back in the cluster")
+			return s
+		}
+		if n.ctx.Err() == nil && !errors.Is(err, errNATSDown) {
+			complaints.Do(func() { n.logger.Warn("NATS is up, but the directory cannot be opened", "error", err) })
+			wait = n.options.pace.beat
+		}
+	}
+	return nil
 }
 
 // openFirstSession outlasts an election, such as the one for a bucket that
 // another node is creating at this moment.
 func (n *Node) openFirstSession(ctx context.Context) (*session, error) {
-	for deadline := time.Now().Add(2 * n.options.pace.request); ; {
+	deadline := time.Now().Add(2 * n.options.pace.request)
+	for {
 		s, err := n.openSession(ctx)
-		if !leaderless(err) || time.Now().After(deadline) || !sleep(ctx, n.options.pace.poll) {
+		if !leaderless(err) || time.Now().After(deadline) {
 			return s, err
+		}
+		sleep(ctx, n.options.pace.poll)
+		if ctx.Err() != nil {
+			return nil, err
 		}
 	}
 }
 
 func leaderless(err error) bool {
-	const temporarilyUnavailable jetstream.ErrorCode = 10008
-	refusal, refused := errors.AsType[*jetstream.APIError](err)
-	return refused && refusal.ErrorCode == temporarilyUnavailable ||
+	if errors.Is(err, errNATSDown) {
+		return false
+	}
+	return codeOf(err) == temporarilyUnavailable ||
 		errors.Is(err, context.DeadlineExceeded) || errors.Is(err, jetstream.ErrNoStreamResponse)
 }
 
-// openSession takes a lease and reads the whole directory.
-func (n *Node) openSession(ctx context.Context) (_ *session, err error) {
-	s := &session{reconnects: n.nats.Stats().Reconnects}
-	s.ctx, s.end = context.WithCancelCause(n.ctx)
-	defer context.AfterFunc(ctx, func() { s.end(context.Cause(ctx)) })()
-	defer func() {
-		if err != nil {
-			s.close(err)
-		}
-	}()
-	if s.directory, err = n.bucket(s.ctx, "directory", n.options.pace.keep); err != nil {
+// openSession connects, takes a lease and reads the whole directory.
+func (n *Node) openSession(ctx context.Context) (*session, error) {
+	l, err := n.connect()
+	if err != nil {
 		return nil, err
 	}
-	if s.locks, err = n.bucket(s.ctx, "locks", n.options.pace.lease); err != nil {
-		return nil, err
+	s := &session{link: l, reconnects: l.Stats().Reconnects}
+	s.ctx, s.end = context.WithCancelCause(n.ctx)
+	stop := context.AfterFunc(ctx, func() { s.end(context.Cause(ctx)) })
+	defer stop()
+	err = n.load(s)
+	if err == nil {
+		n.session.Store(s)
+		return s, nil
+	}
+	s.close(err)
+	if denied := l.LastError(); errors.Is(denied, nats.ErrPermissionViolation) {
+		l.Close() // a denied subscription stays dead even once it is allowed
+		return nil, n.explainDenial(l, denied)
+	}
+	return nil, fmt.Errorf("opening the directory, which needs JetStream: %w", err)
+}
+
+func (n *Node) load(s *session) (err error) {
+	if err = n.checkAccount(s); err != nil {
+		return err
+	}
+	if err = n.openBuckets(s); err != nil {
+		return err
 	}
 	if err = n.renew(s); err != nil {
-		return nil, err
+		return err
 	}
 	// The watch lasts as long as its context, so silence is limited from outside.
 	stalled := time.AfterFunc(n.options.pace.request, func() { s.end(errors.New("the directory did not load")) })
 	defer stalled.Stop()
-	if s.watcher, err = s.directory.WatchAll(s.ctx); err != nil {
-		return nil, err
+	s.watcher, err = s.directory.WatchAll(s.ctx)
+	if err != nil {
+		return err
 	}
 	for id, w := range n.written {
 		n.written[id] = written{info: w.info} // the bucket may have lost it
@@ -111,37 +146,15 @@ func (n *Node) openSession(ctx context.Context) (_ *session, err error) {
 	for entry := range s.watcher.Updates() {
 		if entry == nil {
 			n.view.refresh()
-			n.session.Store(s)
-			return s, nil
+			return nil
 		}
 		stalled.Reset(n.options.pace.request)
 		n.view.apply(entry)
 	}
-	return nil, errors.Join(errWatchEnded, context.Cause(s.ctx))
+	return errors.Join(errWatchEnded, context.Cause(s.ctx))
 }
 
 var errWatchEnded = errors.New("the watch on the directory ended")
-
-// bucket leaves an existing bucket as it is, so that an operator may place it.
-func (n *Node) bucket(ctx context.Context, name string, ttl time.Duration) (jetstream.KeyValue, error) {
-	js, err := jetstream.New(n.nats)
-	if err != nil {
-		return nil, err
-	}
-	name = n.options.Name + "_" + name
-	// While NATS elects a leader it answers nothing, so asking again beats waiting long.
-	lookup, cancel := context.WithTimeout(ctx, n.options.pace.answer)
-	defer cancel()
-	bucket, err := js.KeyValue(lookup, name)
-	if !errors.Is(err, jetstream.ErrBucketNotFound) {
-		return bucket, err
-	}
-	creation, cancel := context.WithTimeout(ctx, n.options.pace.request)
-	defer cancel()
-	return js.CreateKeyValue(creation, jetstream.KeyValueConfig{
-		Bucket: name, TTL: ttl, Storage: jetstream.MemoryStorage, Replicas: n.options.Replicas,
-	})
-}
 
 // run returns why the session ended.
 func (n *Node) run(s *session) error {
@@ -204,12 +217,19 @@ func (n *Node) renew(s *session) error {
 // review checks that the view is still being fed, and lists what it holds.
 func (n *Node) review(s *session) error {
 	switch {
-	case !n.nats.IsConnected() || n.nats.Stats().Reconnects != s.reconnects:
+	case !s.link.IsConnected() || s.link.Stats().Reconnects != s.reconnects:
 		return errors.New("the connection to NATS broke")
 	case n.view.silent():
 		return errors.New("the watch on the directory fell silent")
 	}
 	n.view.refresh()
+	lost, back := n.view.news()
+	for _, url := range lost {
+		n.logger.Warn("a node stopped renewing its lease: it was killed, is frozen or has lost NATS", "reason", NodeLost, "url", url)
+	}
+	for _, url := range back {
+		n.logger.Info("a lost node is back", "url", url)
+	}
 	if n.view.hasTwin() {
 		n.twinLogged.Do(func() {
 			n.logger.Error("another node has the same public URL: each needs its own", "url", n.options.PublicURL)

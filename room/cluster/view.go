@@ -33,6 +33,7 @@ type view struct {
 	heard      time.Time              // when the latest entry came, by this machine's
 	changed    bool
 	twin       bool
+	reported   map[string]bool // by node id, for the nodes ever seen alive: whether news has called it lost
 }
 
 // peer is a node that can be asked or connected to.
@@ -54,7 +55,10 @@ type roomState struct {
 }
 
 func newView(id, url string, pace pace) *view {
-	v := &view{self: peer{id, url}, pace: pace, leases: map[string]*leaseState{}, rooms: map[string]*roomState{}}
+	v := &view{
+		self: peer{id, url}, pace: pace, reported: map[string]bool{},
+		leases: map[string]*leaseState{}, rooms: map[string]*roomState{},
+	}
 	v.listed.Store(new([]room.Info))
 	return v
 }
@@ -64,7 +68,9 @@ func newView(id, url string, pace pace) *view {
 func (v *view) begin() {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.began, v.heard, v.changed = time.Time{}, time.Now(), true
+	v.began = time.Time{}
+	v.heard = time.Now()
+	v.changed = true
 	for _, r := range v.rooms {
 		r.doubted = true
 	}
@@ -85,17 +91,23 @@ func (v *view) apply(entry jetstream.KeyValueEntry) {
 }
 
 func (v *view) applyLease(node string, entry jetstream.KeyValueEntry) {
-	var l lease
-	switch old := v.leases[node]; {
-	case node == v.self.id:
+	if node == v.self.id {
 		v.advance(entry.Created())
-	case entry.Operation() != jetstream.KeyValuePut:
-		v.leases[node], v.changed = &leaseState{renewed: entry.Created(), resigned: true}, true
-	case json.Unmarshal(entry.Value(), &l) == nil && l.URL != "":
-		v.changed = v.changed || !v.alive(old)
-		v.leases[node] = &leaseState{url: l.URL, renewed: entry.Created()}
-		v.twin = v.twin || l.URL == v.self.url && !v.began.IsZero()
+		return
 	}
+	if entry.Operation() != jetstream.KeyValuePut {
+		v.leases[node] = &leaseState{renewed: entry.Created(), resigned: true}
+		v.changed = true
+		return
+	}
+	var l lease
+	err := json.Unmarshal(entry.Value(), &l)
+	if err != nil || l.URL == "" {
+		return
+	}
+	v.changed = v.changed || !v.alive(v.leases[node])
+	v.leases[node] = &leaseState{url: l.URL, renewed: entry.Created()}
+	v.twin = v.twin || l.URL == v.self.url && !v.began.IsZero()
 }
 
 // advance moves the clock, which is what makes leases lapse and entries expire.
@@ -104,25 +116,31 @@ func (v *view) advance(now time.Time) {
 		v.changed = v.changed || v.alive(l) && now.Sub(l.renewed) > v.pace.lease
 		if now.Sub(l.renewed) > v.pace.keep {
 			delete(v.leases, id)
+			delete(v.reported, id)
 		}
 	}
 	before := len(v.rooms)
 	maps.DeleteFunc(v.rooms, func(_ string, r *roomState) bool { return now.Sub(r.written) > v.pace.keep })
 	v.changed = v.changed || len(v.rooms) != before
-	v.began, v.now = cmp.Or(v.began, now), now
+	v.began = cmp.Or(v.began, now)
+	v.now = now
 }
 
 func (v *view) applyRoom(node, id string, entry jetstream.KeyValueEntry) {
-	r := &roomState{node: node, order: entry.Revision(), written: entry.Created()}
+	v.changed = true
 	if entry.Operation() != jetstream.KeyValuePut {
 		delete(v.rooms, id)
-	} else if json.Unmarshal(entry.Value(), &r.info) == nil && r.info.ID == id {
-		if old := v.rooms[id]; old != nil {
-			r.order = old.order
-		}
-		v.rooms[id] = r
+		return
 	}
-	v.changed = true
+	r := &roomState{node: node, order: entry.Revision(), written: entry.Created()}
+	err := json.Unmarshal(entry.Value(), &r.info)
+	if err != nil || r.info.ID != id {
+		return
+	}
+	if old := v.rooms[id]; old != nil {
+		r.order = old.order
+	}
+	v.rooms[id] = r
 }
 
 // alive is false for a node with this one's URL: it is the process before a restart.
@@ -196,6 +214,34 @@ func (v *view) mute(p peer) {
 	if l := v.leases[p.id]; l != nil {
 		l.mute = true
 	}
+}
+
+// news returns the URLs of the nodes that were lost or came back since the last
+// call. A node that resigned, or that died before this one knew it, is no news.
+func (v *view) news() (lost, back []string) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	for id, l := range v.leases {
+		reported, known := v.reported[id]
+		switch {
+		case v.alive(l) && !v.began.IsZero():
+			if reported {
+				back = append(back, l.url)
+			}
+			v.reported[id] = false
+		case known && !reported && !l.resigned && v.dead(l):
+			lost = append(lost, l.url)
+			v.reported[id] = true
+		}
+	}
+	return lost, back
+}
+
+// age returns how long ago a time on NATS's clock was.
+func (v *view) age(then time.Time) time.Duration {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.now.Sub(then)
 }
 
 func (v *view) silent() bool {

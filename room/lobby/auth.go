@@ -30,7 +30,8 @@ type authenticator struct {
 // check returns who r is from, or else the refusal and its cause for the log.
 func (a *authenticator) check(r *http.Request) (identity room.Identity, refusal room.Reason, cause error) {
 	most := int64(cmp.Or(a.options.Transport.MaxConnections, defaultMaxAuths))
-	if a.running.Add(1) > most && most > 0 {
+	running := a.running.Add(1)
+	if running > most && most > 0 {
 		a.running.Add(-1)
 		return room.Identity{}, transport.TooManyConnections, fmt.Errorf("%d calls of Auth have not returned", most)
 	}

@@ -15,4 +15,5 @@
 //   - Run a whole server that drains on SIGTERM: [Server]. In your own: [Health].
 //   - Serve a connection that is not a WebSocket: [Lobby.Serve].
 //   - Share the rooms of many processes: package cluster. The lobby needs no setting for it.
+//   - Let plain clients reach other nodes through a room.Directory of your own: [Relayer].
 package lobby

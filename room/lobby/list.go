@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,29 +19,38 @@ const (
 	// to one that keeps asking. Making one walks every room.
 	sharedListAge   = 100 * time.Millisecond
 	freshListsBurst = 10
+	// maxUnsentLists is how many bytes of lists may wait for a client before it
+	// gets no more. One full list is larger.
+	maxUnsentLists = 8 << 10
 )
 
-// lists keeps the latest room_list message of each dialect.
+// lists keeps the latest catalog.
 type lists struct {
-	mu         sync.Mutex
-	plain, sdk encodedList
-	begun      atomic.Uint64 // how many lists have been started
+	mu     sync.Mutex
+	latest *catalog
+	begun  atomic.Uint64 // how many catalogs have been started
 }
 
-type encodedList struct {
-	number  uint64
-	made    time.Time
-	message []byte
+// catalog is the rooms of all nodes at one moment, in the forms that clients
+// ask for. Each form is made once, when it is first wanted.
+type catalog struct {
+	number     uint64
+	made       time.Time
+	plain, sdk func() []byte      // the room_list message of each dialect
+	byID       func() []room.Info // for pages
 }
 
-// listAllowance rations the lists that are made for one connection.
-type listAllowance struct{ limit *rate.Limiter }
+// listAllowance rations the lists of one connection.
+type listAllowance struct {
+	fresh, pages *rate.Limiter
+	unsent       int // bytes of lists since the connection last had no backlog
+}
 
 func (a *listAllowance) maxAge() time.Duration {
-	if a.limit == nil {
-		a.limit = rate.NewLimiter(1, freshListsBurst)
+	if a.fresh == nil {
+		a.fresh = rate.NewLimiter(1, freshListsBurst)
 	}
-	if a.limit.Allow() {
+	if a.fresh.Allow() {
 		return 0
 	}
 	return sharedListAge
@@ -54,30 +64,62 @@ func (k *codec) listAgeAfter(why room.Reason) time.Duration {
 	return k.lists.maxAge()
 }
 
+// sendList sends nothing while an earlier list waits: a few bytes of request
+// must not make the server queue kilobytes for a client that does not read.
 func (k *codec) sendList(c *room.Client, maxAge time.Duration) {
-	c.Send(transport.Message{Text: true, Data: k.lobby.list(k.sdk, maxAge)})
+	if k.unsentLists() < maxUnsentLists {
+		k.sendListed(c, k.lobby.list(k.sdk, maxAge))
+	}
+}
+
+// sendListed flushes at once, because only what was flushed counts as backlog.
+func (k *codec) sendListed(c *room.Client, message []byte) {
+	c.Send(transport.Message{Text: true, Data: message})
+	k.lists.unsent += len(message)
+	_ = k.conn.Flush() // the owner's next flush meets the same error
+}
+
+func (k *codec) unsentLists() int {
+	if k.conn.Backlog() == 0 {
+		k.lists.unsent = 0
+	}
+	return k.lists.unsent
 }
 
 func (l *Lobby) list(sdk bool, maxAge time.Duration) []byte {
-	// A list begun after this point is fresh, so those who queue here share one
-	// and a room among them waits for two at most.
+	if sdk {
+		return l.catalog(maxAge).sdk()
+	}
+	return l.catalog(maxAge).plain()
+}
+
+func (l *Lobby) catalog(maxAge time.Duration) *catalog {
+	// A catalog begun after this point is fresh, so those who queue here share
+	// one and a room among them waits for two at most.
 	before := l.lists.begun.Load()
 	l.lists.mu.Lock()
 	defer l.lists.mu.Unlock()
-	latest := &l.lists.plain
-	if sdk {
-		latest = &l.lists.sdk
+	latest := l.lists.latest
+	if latest == nil || latest.number <= before && time.Since(latest.made) >= maxAge {
+		l.lists.latest = l.newCatalog()
 	}
-	if latest.message == nil || latest.number <= before && time.Since(latest.made) >= maxAge {
-		number := l.lists.begun.Add(1)
-		directory := l.rooms.Directory()
-		var remote []room.Info
-		if _, relays := directory.(Relayer); sdk || relays {
-			remote = directory.RemoteRooms()
+	return l.lists.latest
+}
+
+func (l *Lobby) newCatalog() *catalog {
+	c := &catalog{number: l.lists.begun.Add(1), made: time.Now()}
+	directory := l.rooms.Directory()
+	local := l.rooms.Rooms()
+	remote := directory.RemoteRooms()
+	c.sdk = sync.OnceValue(func() []byte { return mustEncode("room_list", listRooms(local, remote, true)) })
+	c.plain = sync.OnceValue(func() []byte {
+		if _, relays := directory.(Relayer); !relays {
+			return mustEncode("room_list", listRooms(local, nil, false))
 		}
-		*latest = encodedList{number, time.Now(), mustEncode("room_list", listRooms(l.rooms.Rooms(), remote, sdk))}
-	}
-	return latest.message
+		return mustEncode("room_list", listRooms(local, remote, false))
+	})
+	c.byID = sync.OnceValue(func() []room.Info { return sortByID(slices.Concat(local, remote)) })
+	return c
 }
 
 // listRooms puts joinable rooms first. Running ones are for SDK clients alone,
@@ -89,11 +131,9 @@ func listRooms(local, remote []room.Info, withRunning bool) lobbymsg.RoomList {
 			if r.Joinable != joinable || r.Private || r.Playing && !withRunning {
 				continue
 			}
-			if list.Total++; list.Total <= maxListed {
-				list.Rooms = append(list.Rooms, lobbymsg.Listing{
-					RoomID: r.ID, HostName: r.HostName, PlayerCount: r.Players, MaxPlayers: r.MaxPlayers,
-					Kind: r.Kind, Phase: phase(r), Properties: r.Properties, Joinable: r.Joinable,
-				})
+			list.Total++
+			if len(list.Rooms) < maxListed {
+				list.Rooms = append(list.Rooms, describeRoom(r))
 			}
 		}
 	}
@@ -102,4 +142,11 @@ func listRooms(local, remote []room.Info, withRunning bool) lobbymsg.RoomList {
 		add(remote, joinable)
 	}
 	return list
+}
+
+func describeRoom(r room.Info) lobbymsg.Listing {
+	return lobbymsg.Listing{
+		RoomID: r.ID, HostName: r.HostName, PlayerCount: r.Players, MaxPlayers: r.MaxPlayers,
+		Kind: r.Kind, Phase: phase(r), Properties: r.Properties, Joinable: r.Joinable,
+	}
 }

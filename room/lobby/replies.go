@@ -46,7 +46,8 @@ func explain(err error) lobbymsg.Error {
 // answer ends the current request.
 func (k *codec) answer(c *room.Client, err error) {
 	id := k.request
-	k.request, k.entering = 0, false
+	k.request = 0
+	k.entering = false
 	if err != nil {
 		k.reply(c, "error", id, explain(err))
 	} else if id != 0 {

@@ -56,11 +56,10 @@ func (k *codec) dispatch(c *room.Client, m transport.Message) error {
 	if err := json.Unmarshal(m.Data, &e); err != nil || e.Type == "" {
 		return fmt.Errorf(`%w: a message is a JSON object with a string "type"`, room.BadMessage)
 	}
-	if k.sdk && len(e.ID) > 0 && json.Unmarshal(e.ID, &k.request) != nil {
-		return fmt.Errorf(`%w: "id" is a whole number`, room.BadMessage)
-	}
-	if !k.mayAsk(e.Type) {
-		return expel(c)
+	if k.sdk && len(e.ID) > 0 {
+		if err := json.Unmarshal(e.ID, &k.request); err != nil {
+			return fmt.Errorf(`%w: "id" is a whole number`, room.BadMessage)
+		}
 	}
 	handle := plainRequests[e.Type]
 	if k.sdk && sdkRequests[e.Type] != nil {
@@ -158,6 +157,7 @@ var sdkRequests = map[string]handler{
 		})
 	}),
 	"join_room": with((*codec).join),
+	"room_list": with((*codec).listOrPage),
 	"resume":    with((*codec).resume),
 	"ready":     with((*codec).ready),
 	"take_seat": with(func(_ *codec, c *room.Client, _ nothing) error { return c.TakeSeat() }),

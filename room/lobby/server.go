@@ -66,7 +66,8 @@ func (s Server) run(signals <-chan os.Signal) (err error) {
 	}
 	listener := s.Listener
 	if listener == nil {
-		if listener, err = net.Listen("tcp", cmp.Or(s.Addr, ":8080")); err != nil {
+		listener, err = net.Listen("tcp", cmp.Or(s.Addr, ":8080"))
+		if err != nil {
 			return err
 		}
 	}
@@ -111,7 +112,7 @@ func (s Server) drain(signals <-chan os.Signal) {
 		case <-ctx.Done():
 		}
 	}()
-	if s.Rooms.Drain(ctx) != nil {
+	if err := s.Rooms.Drain(ctx); err != nil {
 		s.Rooms.Logger().Info("closing the games that are still running", "reason", room.Shutdown)
 	}
 }

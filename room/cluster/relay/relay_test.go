@@ -1,0 +1,72 @@
+package relay_test
+
+import (
+	"context"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/room/client"
+	"github.com/gridtick/gridtick/room/cluster/relay"
+	"github.com/gridtick/gridtick/room/lobby"
+	"github.com/gridtick/gridtick/transport"
+)
+
+// oneHost is a directory made of public API alone. It keeps every room on one node.
+type oneHost struct {
+	relay.Relayer
+	host *room.Manager
+	url  string // "" on the host
+}
+
+func (d oneHost) Reserve(_ context.Context, req room.Request) (url, token string, err error) {
+	token, err = d.host.Reserve(req)
+	return d.url, token, err
+}
+
+func (d oneHost) Locate(context.Context, string) (string, error) { return d.url, nil }
+func (d oneHost) Admit(token string) (room.Request, error)       { return d.Rooms.Reserved(token) }
+func (oneHost) RemoteRooms() []room.Info                         { return nil }
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func startNode(t *testing.T) (rooms *room.Manager, url string) {
+	rooms = room.NewManager(nil, room.Kind{NewGame: func(*room.Room) (room.Game, error) { return nil, room.GameFailed }})
+	web := httptest.NewServer(lobby.Handler(rooms, nil))
+	t.Cleanup(func() {
+		web.Close()
+		must(t, rooms.Shutdown(context.Background()))
+	})
+	return rooms, "ws" + strings.TrimPrefix(web.URL, "http")
+}
+
+func TestADirectoryOfOnesOwnRedirectsAndRelays(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	host, hostURL := startNode(t)
+	front, frontURL := startNode(t)
+	must(t, host.SetDirectory(oneHost{relay.Relayer{Rooms: host}, host, ""}))
+	must(t, front.SetDirectory(oneHost{relay.Relayer{Rooms: front}, host, hostURL}))
+
+	sdk, err := client.Dial(ctx, frontURL, nil)
+	must(t, err)
+	defer sdk.Close()
+	must(t, sdk.Create(client.Request{}).Wait(ctx))
+	plain, err := transport.Dial(ctx, frontURL, nil)
+	must(t, err)
+	defer plain.Close(room.Left)
+	must(t, plain.Send(transport.Message{Text: true, Data: []byte(`{"type":"join_room","data":{"roomId":"` + sdk.Room().ID + `"}}`)}))
+	must(t, plain.Flush())
+
+	must(t, sdk.Await(ctx, func() bool { return len(sdk.Room().Members) == 2 }))
+	if host.Stats().Players != 2 || front.Stats().Rooms != 0 {
+		t.Errorf("the host has %+v, and the other node %+v", host.Stats(), front.Stats())
+	}
+}
