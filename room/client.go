@@ -81,6 +81,14 @@ func (c *Client) Send(m transport.Message) {
 	}
 }
 
+// Flush sends what is queued without waiting for the end of the tick.
+func (c *Client) Flush() {
+	_ = c.conn.Flush() // the owner's next flush meets the same error
+}
+
+// Backlog is the number of flushed bytes that the network has not taken yet.
+func (c *Client) Backlog() int { return c.conn.Backlog() }
+
 // Close ends the connection, and with it the client's seat.
 func (c *Client) Close(why Reason) {
 	c.closedFor = cmp.Or(c.closedFor, why, transport.Closed)

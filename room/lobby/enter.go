@@ -73,7 +73,7 @@ func (k *codec) enter(c *room.Client, req room.Request) error {
 		k.countUntakenSeat()
 		return err
 	}
-	k.relayed = c
+	k.relayed = true
 	return nil
 }
 
@@ -147,11 +147,14 @@ func (k *codec) redirect(c *room.Client, url, token string) {
 	k.request = 0
 }
 
-func (k *codec) relayEnded(lost room.Reason) {
-	c := k.relayed
-	k.relayed = nil
-	if lost != "" {
-		k.send(c, "error", putOut(lost))
-		k.sendList(c, sharedListAge)
-	}
+func (k *codec) wrapInRelay(relayer Relayer, conn transport.Conn) (wrapped transport.Conn) {
+	wrapped, k.openRelay = relayer.RelayFrom(conn, k.address.Addr(), func(lost room.Reason) {
+		k.relayed = false
+		if lost != "" {
+			// This is no call of the codec, so the room.Client is not at hand. The next Flush reports an error.
+			_ = conn.Send(transport.Message{Text: true, Data: mustEncode("error", putOut(lost))})
+			_ = conn.Send(transport.Message{Text: true, Data: k.lobby.list(false, sharedListAge)})
+		}
+	})
+	return wrapped
 }

@@ -13,7 +13,7 @@ import (
 func (k *codec) Notify(c *room.Client, e room.Event) {
 	switch {
 	case e.Type == room.Idle:
-		if k.relayed == nil && k.sentFor == "" {
+		if !k.relayed && k.sentFor == "" {
 			k.sendList(c, sharedListAge)
 		}
 	case e.Type == room.Refused:

@@ -155,7 +155,7 @@ func (l *Lobby) accept(conn transport.Conn, r *http.Request) {
 	case !v.bySeat || sdk && !v.relay:
 		l.serve(conn, v, transport.ClientAddress(r, l.options.Transport.TrustedProxies))
 	case v.relay && relays && !sdk: // the client's own node has applied Wrap
-		l.rooms.Serve(conn, relayer.RelayTo(&codec{lobby: l, conn: conn}, v.seatToken))
+		l.rooms.Serve(conn, relayer.RelayTo(&codec{lobby: l}, v.seatToken))
 	default: // the token is for the other dialect
 		conn.Close(room.BadToken)
 	}
@@ -173,7 +173,6 @@ func (l *Lobby) serve(conn transport.Conn, v verdict, address netip.Prefix) {
 	}
 	k := &codec{
 		lobby:     l,
-		conn:      conn,
 		identity:  v.identity,
 		address:   address,
 		sdk:       conn.Protocol() == Protocol,
@@ -181,7 +180,7 @@ func (l *Lobby) serve(conn transport.Conn, v verdict, address netip.Prefix) {
 		connected: time.Now(),
 	}
 	if relayer, relays := l.rooms.Directory().(Relayer); relays && !k.sdk {
-		conn, k.openRelay = relayer.RelayFrom(conn, address.Addr(), k.relayEnded)
+		conn = k.wrapInRelay(relayer, conn)
 	}
 	l.rooms.Serve(conn, k)
 }

@@ -67,7 +67,7 @@ func (k *codec) listAgeAfter(why room.Reason) time.Duration {
 // sendList sends nothing while an earlier list waits: a few bytes of request
 // must not make the server queue kilobytes for a client that does not read.
 func (k *codec) sendList(c *room.Client, maxAge time.Duration) {
-	if k.unsentLists() < maxUnsentLists {
+	if k.unsentLists(c) < maxUnsentLists {
 		k.sendListed(c, k.lobby.list(k.sdk, maxAge))
 	}
 }
@@ -76,11 +76,11 @@ func (k *codec) sendList(c *room.Client, maxAge time.Duration) {
 func (k *codec) sendListed(c *room.Client, message []byte) {
 	c.Send(transport.Message{Text: true, Data: message})
 	k.lists.unsent += len(message)
-	_ = k.conn.Flush() // the owner's next flush meets the same error
+	c.Flush()
 }
 
-func (k *codec) unsentLists() int {
-	if k.conn.Backlog() == 0 {
+func (k *codec) unsentLists(c *room.Client) int {
+	if c.Backlog() == 0 {
 		k.lists.unsent = 0
 	}
 	return k.lists.unsent

@@ -32,7 +32,7 @@ func (k *codec) listOrPage(c *room.Client, d lobbymsg.ListRequest) error {
 	if k.lists.pages == nil {
 		k.lists.pages = rate.NewLimiter(pagesPerSecond, pagesBurst)
 	}
-	if k.unsentLists() >= maxUnsentPages || !k.lists.pages.Allow() {
+	if k.unsentLists(c) >= maxUnsentPages || !k.lists.pages.Allow() {
 		return fmt.Errorf("%w: too many pages of rooms; wait a moment", transport.RateLimited)
 	}
 	rooms := k.lobby.catalog(k.lists.maxAge()).byID()

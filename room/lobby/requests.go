@@ -17,7 +17,6 @@ import (
 // codec is one connection's side of the lobby protocol.
 type codec struct {
 	lobby    *Lobby
-	conn     transport.Conn
 	identity room.Identity
 	address  netip.Prefix // zero if it is unknown
 	sdk      bool
@@ -29,7 +28,7 @@ type codec struct {
 	// With many nodes:
 	untakenSeats *rate.Limiter
 	openRelay    func(url, token string) error // nil unless the client is plain and can be relayed
-	relayed      *room.Client                  // the client, while it is relayed to another node
+	relayed      bool                          // the client is in a room on another node
 	sentFor      string                        // the seat token that let a redirected client in, until it has that seat
 	connected    time.Time
 }
@@ -60,6 +59,9 @@ func (k *codec) dispatch(c *room.Client, m transport.Message) error {
 		if err := json.Unmarshal(e.ID, &k.request); err != nil {
 			return fmt.Errorf(`%w: "id" is a whole number`, room.BadMessage)
 		}
+	}
+	if !k.mayAsk(e.Type) {
+		return expel(c)
 	}
 	handle := plainRequests[e.Type]
 	if k.sdk && sdkRequests[e.Type] != nil {
