@@ -115,7 +115,6 @@ linters:
           files: ["${base-path}/room/*.go", "!${base-path}/room/*/**", "!$test"]
           allow:
             - github.com/gridtick/gridtick/transport
-            - github.com/gridtick/gridtick/room/internal
           deny:
             - { pkg: github.com/gridtick/gridtick, desc: room imports only transport }
         library:

@@ -20,16 +20,16 @@ func bearer(name string) http.Header { return http.Header{"Authorization": {"Bea
 
 // startGuarded returns a node that knows users, and one that refuses everybody,
 // as it would if their cookies were for another host.
-func startGuarded(t *testing.T) (door, owner *testNode) {
+func startGuarded(t *testing.T) (front, owner *testNode) {
 	nats := startNATS(t)
-	door = startNode(t, nats, nodeOptions{lobby: lobby.Options{Auth: func(r *http.Request) (room.Identity, error) {
+	front = startNode(t, nats, nodeOptions{lobby: lobby.Options{Auth: func(r *http.Request) (room.Identity, error) {
 		return user(lobby.Token(r)), nil
 	}}})
 	owner = startNode(t, nats, nodeOptions{lobby: lobby.Options{Auth: func(*http.Request) (room.Identity, error) {
 		return room.Identity{}, errors.New("no cookie")
 	}}})
-	meet(t, 2, door, owner)
-	return door, owner
+	meet(t, 2, front, owner)
+	return front, owner
 }
 
 func wantUsers(t *testing.T, n *testNode, roomID string, names ...string) {
@@ -45,11 +45,11 @@ func wantUsers(t *testing.T, n *testNode, roomID string, names ...string) {
 
 func TestAnIdentitySurvivesRedirectRelayAndResume(t *testing.T) {
 	t.Parallel()
-	door, owner := startGuarded(t)
+	front, owner := startGuarded(t)
 	id := owner.open(t, room.Request{})
-	ada := dialSDK(t, door.url, "ada")
+	ada := dialSDK(t, front.url, "ada")
 	ada.do(ada.Join(id, "somebody else"))
-	bo := dialRaw(t, door.url, bearer("bo"))
+	bo := dialRaw(t, front.url, bearer("bo"))
 	bo.join(id)
 	ada.cut()
 	wantUsers(t, owner, id, "ada", "bo")
@@ -59,34 +59,34 @@ func TestAnIdentitySurvivesRedirectRelayAndResume(t *testing.T) {
 	bo.send(joinRoom(id))
 	bo.refused(room.Kicked, "")
 
-	// The connection that a ticket let in goes on as the same user.
+	// The connection that a seat token let in goes on as the same user.
 	ada.do(ada.Leave())
-	next := door.open(t, room.Request{})
+	next := front.open(t, room.Request{})
 	ada.do(ada.Join(next, ""))
-	wantUsers(t, door, next, "ada")
+	wantUsers(t, front, next, "ada")
 }
 
 func TestAQuickMatchReturnsAnIdentityToItsSeatOnAnotherNode(t *testing.T) {
 	t.Parallel()
-	door, owner := startGuarded(t)
+	front, owner := startGuarded(t)
 	id := owner.open(t, room.Request{})
-	first := dialRaw(t, door.url, bearer("ada"))
+	first := dialRaw(t, front.url, bearer("ada"))
 	first.join(id)
 	first.play()
-	door.open(t, room.Request{})
+	front.open(t, room.Request{})
 
-	second := dialSDK(t, door.url, "ada")
+	second := dialSDK(t, front.url, "ada")
 	if second.do(second.QuickMatch(client.Request{})); second.Room().ID != id {
 		t.Error("the player did not get its seat back")
 	}
 	first.closedWith(room.Replaced)
 }
 
-func TestOnlyARealTicketStandsInForTheAuthHook(t *testing.T) {
+func TestOnlyARealSeatTokenStandsInForTheAuthHook(t *testing.T) {
 	t.Parallel()
-	door, owner := startGuarded(t)
+	front, owner := startGuarded(t)
 	id := owner.open(t, room.Request{})
-	asker := dialRaw(t, door.url, bearer("ada"), lobbymsg.Protocol)
+	asker := dialRaw(t, front.url, bearer("ada"), lobbymsg.Protocol)
 	asker.send(`{"type":"join_room","data":{"roomId":"` + id + `","identity":{"id":"bo"}}}`)
 	to := asker.next("redirect").Data.Redirect
 	if to.URL != owner.url {
@@ -122,31 +122,31 @@ func TestOnlyARealTicketStandsInForTheAuthHook(t *testing.T) {
 	wantUsers(t, owner, other, "ada")
 }
 
-func TestATicketAdmitsNoConnectionBeyondItsOwnSeat(t *testing.T) {
+func TestASeatTokenAdmitsNoConnectionBeyondItsOwnSeat(t *testing.T) {
 	t.Parallel()
-	door, owner := startGuarded(t)
+	front, owner := startGuarded(t)
 	id, other := owner.open(t, room.Request{}), owner.open(t, room.Request{})
-	asker := dialRaw(t, door.url, bearer("ada"), lobbymsg.Protocol)
+	asker := dialRaw(t, front.url, bearer("ada"), lobbymsg.Protocol)
 	asker.send(joinRoom(id))
-	ticket := asker.next("redirect").Data.Token
+	token := asker.next("redirect").Data.Token
 	asker.send(joinRoom(other))
-	otherTicket := asker.next("redirect").Data.Token
+	otherToken := asker.next("redirect").Data.Token
 	resume := func(token string) string { return `{"type":"resume","data":{"token":"` + token + `"}}` }
 
-	for _, request := range []string{`{"type":"create_room"}`, `{"type":"quick_match"}`, joinRoom(other), resume(otherTicket)} {
-		c := dialRaw(t, owner.url, nil, lobbymsg.Protocol, lobbymsg.SeatPrefix+ticket)
+	for _, request := range []string{`{"type":"create_room"}`, `{"type":"quick_match"}`, joinRoom(other), resume(otherToken)} {
+		c := dialRaw(t, owner.url, nil, lobbymsg.Protocol, lobbymsg.SeatPrefix+token)
 		c.send(request)
 		c.closedWith(room.BadToken)
 	}
 
-	late := dialRaw(t, owner.url, nil, lobbymsg.Protocol, lobbymsg.SeatPrefix+ticket)
-	idle := dialRaw(t, owner.url, nil, lobbymsg.Protocol, lobbymsg.SeatPrefix+ticket)
-	first := dialRaw(t, owner.url, nil, lobbymsg.Protocol, lobbymsg.SeatPrefix+ticket)
-	first.send(resume(ticket), `{"type":"ping"}`)
+	late := dialRaw(t, owner.url, nil, lobbymsg.Protocol, lobbymsg.SeatPrefix+token)
+	idle := dialRaw(t, owner.url, nil, lobbymsg.Protocol, lobbymsg.SeatPrefix+token)
+	first := dialRaw(t, owner.url, nil, lobbymsg.Protocol, lobbymsg.SeatPrefix+token)
+	first.send(resume(token), `{"type":"ping"}`)
 	first.next("seat")
 	first.next("room_state")
 	first.next("pong")
-	late.send(resume(ticket))
+	late.send(resume(token))
 	late.closedWith(room.BadToken)
 	idle.closedWith(room.BadToken)
 	wantUsers(t, owner, id, "ada")

@@ -112,7 +112,7 @@ func TestASeatIsResumedThroughAnyNode(t *testing.T) {
 	}
 }
 
-func TestOneConnectionCannotHoardTickets(t *testing.T) {
+func TestOneConnectionCannotHoardSeats(t *testing.T) {
 	t.Parallel()
 	a, b := startPair(t)
 	id := b.open(t, room.Request{Kind: "world"})
