@@ -4,7 +4,6 @@ package bench
 
 import (
 	"errors"
-	"fmt"
 	"reflect"
 	"runtime"
 	"time"
@@ -54,12 +53,11 @@ func (f floor) measure() (sample, error) {
 		return sample{}, err
 	}
 
-	// A read that finds nothing is cheaper, and would flatter the floor.
-	reads := len(server) * ticks
-	if heard < reads*8/10 {
-		return sample{}, fmt.Errorf("only %d of %d reads found an input: the machine is too busy", heard, reads)
-	}
-	return sample{CPU: 1e6 * used.Seconds() / float64(reads), Core: 100 * used.Seconds() / f.length.Seconds()}, nil
+	reads := float64(len(server) * ticks)
+	result := sample{CPU: 1e6 * used.Seconds() / reads, Core: 100 * used.Seconds() / f.length.Seconds()}
+	// Well below 30, the machine was busy, and reads that found nothing have lowered the floor.
+	result.InputsPerSecond = 30 * float64(heard) / reads
+	return result, nil
 }
 
 // exchange reads and writes each socket once a tick, in evenly spaced batches.
