@@ -153,6 +153,21 @@ func TestAHungRoomThatWakesSeesItsMembersLeaveAndAWorldGoesOn(t *testing.T) {
 	}
 }
 
+func TestARoomThatWakesFromAHangInAPostClosesAsHung(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var calls journal
+		kind := scripted(func(r *room.Room, s *script) {
+			s.leave = func(_ *room.Player, why room.Reason) { calls.add("leave " + string(why)) }
+			_ = r.Post(func() { time.Sleep(5 * time.Second) })
+		})
+		kind.OnClose = func(_ *room.Room, why room.Reason) { calls.add("close " + string(why)) }
+		m, _ := newManager(t, room.Options{}, kind)
+		join(t, m, room.Request{})
+		pass(6 * time.Second)
+		calls.expect(t, "leave room_hung", "close room_hung")
+	})
+}
+
 func TestSlowCodeWithinItsTimeCostsNobodyASeat(t *testing.T) {
 	sleep := func(d time.Duration) func() { return func() { time.Sleep(d) } }
 	cases := map[string]struct {

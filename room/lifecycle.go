@@ -29,12 +29,15 @@ func (r *Room) review() {
 // closeIfUnwanted needs Manager.mu, so that nobody gets a seat between the
 // decision and the unlisting.
 func (r *Room) closeIfUnwanted() {
+	empty := r.mayEmpty && r.listing.Players == 0 && !r.kind.Persistent
 	switch {
 	case r.listing.closed:
 		return
 	case r.manager.draining && r.game == nil:
 		r.Close(Shutdown)
-	case r.mayEmpty && r.listing.Players == 0 && !r.kind.Persistent:
+	case empty && r.listing.hang.letGo:
+		r.Close(Hung)
+	case empty:
 		r.Close(Empty)
 	default:
 		return

@@ -50,7 +50,8 @@ func serveRecording(w http.ResponseWriter, r *http.Request, usual string, start 
 		return
 	}
 	w.Header().Set("Content-Type", "application/octet-stream")
-	if err := start(w); err != nil {
+	err = start(w)
+	if err != nil {
 		http.Error(w, err.Error(), http.StatusConflict)
 		return
 	}

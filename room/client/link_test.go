@@ -84,7 +84,7 @@ func TestAClientThatComesBackTooLateIsToldAndCanJoinAgain(t *testing.T) {
 		s.Frame(21 * time.Second)
 		c.Paused = false
 		s.Until(func() bool { return c.Room() == nil })
-		heard.expect(t, "left bad_token")
+		heard.expect(t, "left resume_expired")
 		s.Must(c.QuickMatch(client.Request{}))
 	})
 }

@@ -3,10 +3,13 @@ package cluster
 import (
 	"errors"
 	"runtime"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
+	"github.com/gridtick/gridtick/transport"
 )
 
 func TestAHungRoomLeavesEveryNodesListAndQuickMatch(t *testing.T) {
@@ -57,4 +60,52 @@ func TestAFullWorldOnAnotherNodeSaysThatItIsFull(t *testing.T) {
 	if !errors.Is(err, room.Full) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestTheRoomsNodeSaysWhyASeatIsGoneAndAnotherDoesNotGuess(t *testing.T) {
+	a, b := startPair(t)
+	id := a.open(t, room.Request{})
+	token, err := a.rooms.Reserve(room.Request{Room: id, Resumable: true})
+	must(t, err)
+	r := a.rooms.Room(id)
+	must(t, r.Post(func() { r.Close("time_up") }))
+	until(t, "the room is gone", func() bool {
+		_, err := b.rooms.Directory().Locate(patient(t), id)
+		return errors.Is(err, room.NotFound)
+	})
+
+	// Node b stands in for a process that has taken the address of the room's node.
+	for node, want := range map[*testNode]string{a: "time_up", b: "server_restarted"} {
+		conn, err := transport.Dial(patient(t), node.url, &transport.DialOptions{
+			Protocols: []string{lobbymsg.Protocol, lobbymsg.SeatPrefix + token},
+		})
+		must(t, err)
+		got, why := readUntil(t, conn, "never")
+		if got != `{"type":"seat_lost","data":{"reason":"`+want+`"}}` || why != room.BadToken {
+			t.Errorf("got %s and %v, want %s", got, why, want)
+		}
+	}
+
+	conn, err := transport.Dial(patient(t), b.url, &transport.DialOptions{Protocols: []string{lobbymsg.Protocol}})
+	must(t, err)
+	defer conn.Close("")
+	must(t, conn.Send(transport.Message{Text: true, Data: []byte(`{"type":"resume","data":{"token":"` + token + `"}}`)}))
+	must(t, conn.Flush())
+	if got, _ := readUntil(t, conn, "bad_token"); strings.Contains(got, "seat_lost") {
+		t.Errorf("got %s", got)
+	}
+}
+
+// readUntil returns all messages up to the one with that text, or up to the connection's end.
+func readUntil(t *testing.T, conn transport.Conn, text string) (all string, end room.Reason) {
+	t.Helper()
+	ctx := patient(t)
+	for end == "" && !strings.Contains(all, text) {
+		must(t, transport.Wait(ctx, conn))
+		end = transport.ReasonOf(conn.Poll(func(m transport.Message) bool {
+			all += string(m.Data)
+			return true
+		}))
+	}
+	return all, end
 }

@@ -47,7 +47,8 @@ func (s *Server) stop() {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	if err := s.rooms.Shutdown(ctx); err != nil {
+	err := s.rooms.Shutdown(ctx)
+	if err != nil {
 		s.t.Errorf("roomtest: the server did not shut down: %v", err)
 	}
 }
@@ -81,10 +82,12 @@ func (s *Server) Frame(d time.Duration) {
 func (s *Server) Until(done func() bool) {
 	s.t.Helper()
 	deadline := time.Now().Add(patience)
-	for synctest.Wait(); !done(); s.Step(1) {
+	synctest.Wait()
+	for !done() {
 		if time.Now().After(deadline) {
 			s.t.Fatalf("roomtest: still waiting after %v", patience)
 		}
+		s.Step(1)
 	}
 }
 
@@ -132,8 +135,9 @@ func (s *Server) Start() {
 // mustUnlessStarted allows for a room that starts by itself.
 func (s *Server) mustUnlessStarted(call *client.Call) {
 	s.t.Helper()
-	if !errors.Is(s.Wait(call), room.Started) {
-		s.Must(call)
+	err := s.Wait(call)
+	if !errors.Is(err, room.Started) {
+		s.check(err)
 	}
 }
 
