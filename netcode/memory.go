@@ -22,7 +22,12 @@ func (f *field) store(p unsafe.Pointer, record []uint64, onCut func(*field)) {
 	case structField:
 		for i := range f.fields {
 			member := &f.fields[i]
-			member.store(unsafe.Add(p, member.offset), member.of(record), onCut)
+			at := unsafe.Add(p, member.offset)
+			if member.typ < stringField { // most members are numbers, and this spares each a call
+				record[member.at] = member.word(at)
+			} else {
+				member.store(at, member.of(record), onCut)
+			}
 		}
 	case arrayField:
 		f.storeElements(p, f.size, record, onCut)
