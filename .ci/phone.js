@@ -16,6 +16,21 @@ export async function fingersOn(page) {
   };
 }
 
+/** Taps an element twice, so that the browser counts it as a double tap. */
+export async function doubleTap(page, selector) {
+  const { x, y, width, height } = await page.locator(selector).boundingBox();
+  const touchPoints = [{ x: x + width / 2, y: y + height / 2 }];
+  const screen = await page.context().newCDPSession(page);
+  // The times are given, so a slow machine cannot pull the taps apart.
+  let timestamp = Date.now() / 1000;
+  for (let tap = 0; tap < 2; tap++) {
+    await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints, timestamp });
+    timestamp += 0.06;
+    await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [], timestamp });
+    timestamp += 0.06;
+  }
+}
+
 /** The point at which a thumb pushes the stick in a direction. */
 export async function onStick(page, dx, dy) {
   const { x, y, width } = await page.locator(".gridtick-stick").boundingBox();

@@ -63,6 +63,7 @@ func run(s *settings) error {
 	}
 	defer threeJS.Close()
 	site := pages(threeJS)
+	site.Handle("GET /invite", checkInvite(rooms))
 	if err := setUpReplays(s, site); err != nil {
 		return err
 	}

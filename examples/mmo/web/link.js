@@ -34,6 +34,8 @@ export class Link {
     this.#receive = receive;
     this.#onEnd = onEnd;
     this.#socket.binaryType = "arraybuffer";
+    // A page in the back/forward cache would keep its socket, and leave a statue in the world.
+    addEventListener("pagehide", () => this.#end("connection_lost"));
     this.#socket.onmessage = ({ data }) => this.#hear(data);
     this.#socket.onclose = ({ reason }) =>
       this.#end(reason || (this.pid ? "connection_lost" : "unreachable"));

@@ -37,6 +37,9 @@ socket.onclose = ({ reason }) => {
   showEnd(reason);
 };
 
+// A page in the back/forward cache would keep its socket, and leave its square behind.
+addEventListener("pagehide", () => socket.close());
+
 // The protocol sends every key press, so the arrows are taken one by one, and never reach the controls below.
 document.addEventListener("keydown", (event) => {
   if (!steps[event.keyCode]) return;

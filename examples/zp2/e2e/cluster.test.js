@@ -35,7 +35,9 @@ function init() {
 async function playAcrossNodes(t) {
   const nodes = await startCluster(t);
   const ada = await visit(t, nodes[0].url, "Ada");
-  await create(ada);
+  const { search } = new URL(await create(ada));
+  const asked = async (query) => (await fetch(new URL(`/invite${query}`, nodes[1].url))).status;
+  assert.deepEqual([await asked(search), await asked("?room=AAAAAAAA")], [200, 410]);
   const bo = await visit(t, nodes[1].url, "Bo", { init });
   await bo.click("#rooms button:text('Join')");
   await start(ada, bo);

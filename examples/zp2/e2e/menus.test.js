@@ -45,12 +45,11 @@ test("an invitation leads to its room, from another room or pasted, and a dead o
   await bo.fill("#code", ` Play with me: ${link}&from=chat `);
   await bo.press("#code", "Enter");
   await bo.waitForSelector("#members li:has-text('Ada')");
-  await bo.click("#leave");
 
   await bo.goto(ownLink);
-  await bo.click("#accept");
-  await bo.getByText("There is no such room").waitFor();
-  assert.equal(await bo.isVisible("#invited"), false);
+  await bo.getByText("This invitation has expired").waitFor();
+  assert.equal(await bo.isVisible("#accept"), false);
+  assert.equal(await bo.inputValue("#invite-link"), link);
   assert.equal(bo.url(), `${server.url}/`);
 });
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { screenshot } from "../../../.ci/browser.js";
-import { fingersOn, layoutFaults, onStick, phones } from "../../../.ci/phone.js";
+import { doubleTap, fingersOn, layoutFaults, onStick, phones } from "../../../.ci/phone.js";
 import { addPlayers, ask, create, sees, start, startServer, until, visit, walk } from "./players.js";
 
 const LONG_LINE = `first ${"word ".repeat(95)}last`;
@@ -65,10 +65,12 @@ for (const [shape, phone] of Object.entries(phones)) {
   test(`on a phone held ${shape}, everything fits and the stick moves the player`, async (t) => {
     const server = await startServer(t, "-max-players", "11");
     const ada = await visit(t, `${server.url}/?room=ABCDEF`, "Ada", phone);
+    await ada.getByText("This invitation has expired").waitFor();
     await screenshot(ada, `zp2-${shape}-lobby`);
     assert.deepEqual(await layoutFaults(ada, "#invited, #connection, .card"), []);
     await ada.tap("#quick");
     await ada.tap("#ready");
+    await until(ada, (room) => room.members[0].ready);
     await addPlayers(
       ada,
       [..."ABCDEFGHIJ"].map((letter) => letter.repeat(32)),
@@ -77,8 +79,10 @@ for (const [shape, phone] of Object.entries(phones)) {
     await screenshot(ada, `zp2-${shape}-room`);
     assert.deepEqual(await layoutFaults(ada, "#connection, #start, #leave"), []);
 
+    await doubleTap(ada, "#members button >> nth=0");
     await ada.tap("#start");
     await until(ada, (room) => room.me);
+    assert.equal(await ask(ada, (room) => room.members.length), 10);
     await ada.tap("#connection");
     await ada.waitForSelector("#stats dd");
     await ada.getByLabel("Chat message").tap();

@@ -4,6 +4,8 @@ import { byId, reporting } from "./dom.js";
 /** @import { Client } from "/gridtick/index.js" */
 /** @typedef {Record<"join" | "watch", (roomId: string) => Promise<void>>} Entrances */
 
+const GONE = 410;
+
 /** @param {string} roomId */
 export function inviteLink(roomId) {
   return `${location.origin}/?room=${encodeURIComponent(roomId)}`;
@@ -23,18 +25,38 @@ export function offerInvite(client, { join, watch }) {
   const invited = new URLSearchParams(location.search).get("room")?.trim().slice(0, 16) ?? "";
   if (!invited || invited.toUpperCase() === client.room?.id.toUpperCase()) return forgetInvite();
 
+  let dead = false;
+
   function word() {
+    if (dead) return;
     byId("accept").textContent = client.room ? "Leave and join" : "Join";
     byId("decline").textContent = client.room ? "Stay" : "No thanks";
   }
 
+  async function check() {
+    const response = await fetch(`/invite?room=${encodeURIComponent(invited)}`).catch(() => null);
+    if (response?.status === GONE) withdraw();
+  }
+
+  function withdraw() {
+    dead = true;
+    history.replaceState(null, "", location.pathname);
+    byId("invited-text").textContent = "This invitation has expired. There is no such room as";
+    byId("accept").hidden = true;
+    byId("decline").textContent = "OK";
+    byId("quick").classList.add("primary");
+  }
+
   async function accept() {
+    if (client.room) await check(); // before a seat is given up for it
+    if (dead) return;
     await client.room?.leave();
     try {
       await join(invited);
     } catch (error) {
       const { code, message } = /** @type {import("/gridtick/index.js").GridtickError} */ (error);
-      if (code === "room_not_found" || code === "kicked") forgetInvite();
+      if (code === "room_not_found") return withdraw();
+      if (code === "kicked") forgetInvite();
       if (code !== "game_started" && code !== "room_full") throw error;
       await watch(invited);
       notify(`You are watching, because ${message}.`);
@@ -48,9 +70,10 @@ export function offerInvite(client, { join, watch }) {
   byId("quick").classList.remove("primary");
   byId("accept").onclick = reporting(accept);
   byId("decline").onclick = forgetInvite;
+  check();
 }
 
-/** Keeps a used or dead invitation from coming back with the lobby. */
+/** Keeps a used invitation from coming back with the lobby. */
 export function forgetInvite() {
   history.replaceState(null, "", location.pathname);
   byId("invited").hidden = true;

@@ -35,7 +35,8 @@ export function openLobby(client, enter) {
   });
   byId("name").onkeydown = (event) => {
     if (event.key !== "Enter" || event.isComposing) return;
-    byId(byId("invited").hidden ? "quick" : "accept").click();
+    const isInvited = byId("accept").offsetParent !== null;
+    byId(isInvited ? "accept" : "quick").click();
   };
   offerInvite(client, { join, watch });
 

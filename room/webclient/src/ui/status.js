@@ -32,6 +32,8 @@ const STYLE = `
 /** @type {{lasting: HTMLElement, passing: HTMLElement} | undefined} */
 let lines;
 let noticeTimer = 0;
+/** Whether the page has said that it cannot go on. Later news of the connection does not replace that. */
+let ended = false;
 let waitingForServer = false;
 
 /**
@@ -50,7 +52,7 @@ export async function showStatus(connecting, { lobby = false } = {}) {
   let seatless = "";
 
   function update() {
-    if (!client || client.connection === "closed") return;
+    if (!client || ended) return;
     if (seatless && !lobby) showLasting(seatless, { label: "Play again", run: reloadWhenUp });
     else if (client.connection === "reconnecting") showLasting(sentences.reconnecting);
     else if (seatless) showLasting(seatless, { label: "OK", run: () => setSeatless("") });
@@ -88,9 +90,12 @@ export async function showStatus(connecting, { lobby = false } = {}) {
   client.on("error", notify);
   client.on("draining", update);
   client.on("room", follow);
-  if (client.room) follow(client.room);
-  // A reloaded page may find its seat gone. It is free to enter a room, so that is only news.
-  else if (client.leftReason) notify(explain(client.leftReason));
+  if (client.room) {
+    follow(client.room);
+  } else if (client.leftReason) {
+    // A reloaded page has found its seat gone. It is free to enter a room, so that is only news.
+    notify(explain(client.leftReason));
+  }
   update();
   return client;
 }
@@ -113,6 +118,7 @@ export function notify(what) {
  * @param {string} [label] for the button
  */
 export function showEnd(cause, label = "Reconnect") {
+  ended = true;
   notify("");
   showLasting(explain(cause || "connection_lost"), { label, run: reloadWhenUp });
 }
