@@ -54,6 +54,7 @@ func (c *Client) receiveSnapshot(r *bitReader, now time.Duration) error {
 		}
 	}
 	c.reconcile(count)
+	c.drawCellsUntil(c.timeline.drawn)
 	c.releaseLeft()
 	if c.options.OnSnapshot != nil {
 		c.options.OnSnapshot(c.tick)

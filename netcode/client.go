@@ -17,6 +17,11 @@ type ClientOptions struct {
 	OnMap func(tick uint64, data []byte) error
 	// OnCells gets changes to the map. Apply them at once: the predictor replays its inputs on the changed world.
 	OnCells func(tick uint64, changes []CellChange)
+	// OnDrawnCell gets each change to the map when it is due on screen: the server's when the entities that are drawn
+	// reach its tick, and those of the player's own steps at once. It starts afresh with each OnMap.
+	OnDrawnCell func(change CellChange)
+	// OnCorrection says what differed in each snapshot that [Stats.Corrections] counts.
+	OnCorrection func(Correction)
 	// OnEvent gets every event. [Event.On] is the typed form.
 	OnEvent func(tick uint64, name string, v Value)
 	// OnSnapshot is called after each snapshot has been applied.
@@ -66,6 +71,9 @@ type game struct {
 	lastFrame      float64         // and the one before, so an entity that appeared by then has been seen
 	self           ID
 
+	forecast forecast
+	edits    edits
+
 	calls    []pendingCall
 	updated  bool
 	now      time.Duration // of the last Update
@@ -86,7 +94,8 @@ type Stats struct {
 	Interpolation time.Duration
 	// PendingInputs have been sent and not acknowledged. QueueDepth of them waited on the server at the last snapshot.
 	PendingInputs, QueueDepth int
-	// Corrections counts snapshots in which the server differed from the prediction in a field that is not cosmetic.
+	// Corrections counts snapshots in which the server differed from the prediction in a field that is not cosmetic,
+	// or in what a step did through its [Context].
 	Corrections int
 	// LostEvents counts those that a resume could not bring, because more had waited than the server keeps.
 	LostEvents int
@@ -131,8 +140,13 @@ func (c *Client) Receive(now time.Duration, message []byte) (err error) {
 		err = c.receiveRecap(&r)
 	case t == handoverMessage:
 		err = c.receiveHandovers(&r)
+	case t == causeMessage:
+		err = c.receiveCause(&r)
 	case t == pongMessage:
 		err = c.receivePong(&r, now)
+	}
+	if err == nil {
+		err = c.forecast.err
 	}
 	if err != nil {
 		c.Reset()
@@ -153,7 +167,7 @@ func (c *Client) Update(now time.Duration) {
 	paused := !c.updated || elapsed > time.Second
 	c.now = now
 	c.updated = true
-	c.predictor.ease(elapsed)
+	c.ease(elapsed)
 	if c.sampler.layout != nil && c.options.Send != nil {
 		due := c.pacer.advance(c.ticks(elapsed))
 		for range due {
@@ -163,10 +177,14 @@ func (c *Client) Update(now time.Duration) {
 	c.timeline.advance(c.ticks(now), c.ticks(elapsed), c.tick)
 	c.beginFrame(paused)
 	c.sendPing(now)
+	c.drawCellsUntil(c.timeline.drawn)
+	c.forecast.deliver()
 }
 
 // Reset forgets the game, as when it ends or the connection is lost, and fails unanswered commands with [ErrNoGame].
 func (c *Client) Reset() {
+	c.undoEdits(forever)
+	c.drawCellsUntil(maxTick)
 	calls := c.calls
 	c.game = game{}
 	c.predictor.reset()

@@ -37,8 +37,12 @@ func compile(t reflect.Type) (*layout, error) {
 	if compiled.layouts == nil {
 		compiled.layouts = map[reflect.Type]*layout{}
 	}
-	compiled.layouts[t] = newLayout(root)
-	return compiled.layouts[t], nil
+	l := newLayout(root)
+	if problem := l.findSolid(); problem != "" {
+		return nil, &detailed{errBadType, t.String() + " " + problem}
+	}
+	compiled.layouts[t] = l
+	return l, nil
 }
 
 func compileField(t reflect.Type, path string, tag *tags, depth int) (f field, err error) {
@@ -133,7 +137,9 @@ func (f *field) compileMember(member reflect.StructField, path string, base uint
 	}
 	owner := tag.flag("owner")
 	cosmetic := tag.flag("cosmetic")
+	solid := tag.solidSize()
 	child, err := compileField(member.Type, path, tag, depth+1)
+	child.solid = solid
 	child.name = name
 	child.owner = owner
 	child.cosmetic = cosmetic

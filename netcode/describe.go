@@ -6,6 +6,7 @@ package netcode
 const (
 	hintCode     = 15
 	teleportHint = 0
+	solidHint    = 1
 )
 
 func (f *field) writeFields(w *bitWriter) {
@@ -16,13 +17,18 @@ func (f *field) writeFields(w *bitWriter) {
 	}
 }
 
-func (f *field) writeType(w *bitWriter) {
-	if f.teleport > 0 {
+func writeHint(w *bitWriter, key uint64, distance float64) {
+	if distance > 0 {
 		w.bits(hintCode, 4)
-		w.uvar(teleportHint, 4)
+		w.uvar(key, 4)
 		w.uvar(64, 7)
-		w.float(f.teleport)
+		w.float(distance)
 	}
+}
+
+func (f *field) writeType(w *bitWriter) {
+	writeHint(w, teleportHint, f.teleport)
+	writeHint(w, solidHint, f.solid)
 	w.bits(uint64(f.typ), 4)
 	w.flag(f.lerp)
 	w.flag(f.cosmetic)
@@ -71,7 +77,9 @@ func (r *schemaReader) layout() *layout {
 	if !r.ok() {
 		return emptyLayout()
 	}
-	return newLayout(root)
+	l := newLayout(root)
+	r.check(l.findSolid())
+	return l
 }
 
 func emptyLayout() *layout { return newLayout(field{shape: shape{typ: structField}}) }
@@ -95,15 +103,20 @@ func (r *schemaReader) fields(parent *field, depth int) {
 func (r *schemaReader) hint(f *field) {
 	key := r.uvar(4)
 	length := r.uvar(7)
-	if key != teleportHint {
+	if key != teleportHint && key != solidHint {
 		for ; length > 0 && r.ok(); length-- {
 			r.flag()
 		}
 		return
 	}
-	f.teleport = r.float()
-	if length != 64 || !(f.teleport > 0) {
-		r.fail("a teleport distance is not a number above zero")
+	distance := r.float()
+	if length != 64 || !(distance > 0) {
+		r.fail("a teleport distance or a solid's size is not a number above zero")
+	}
+	if key == teleportHint {
+		f.teleport = distance
+	} else {
+		f.solid = distance
 	}
 }
 

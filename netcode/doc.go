@@ -14,6 +14,7 @@
 //	lerp                a float that is interpolated when drawn
 //	teleport=3          with lerp: a larger change in one tick is a jump, drawn with no glide
 //	cosmetic            a wrong prediction of it is not a correction
+//	solid=1             a bool, or group bits, that make the entity block a square of this size around its x and y
 //	owner               a top-level field of an entity that only its owner receives
 //	len=8               the most elements of a slice; required
 //	bytes=32            the most bytes of a string; the default is 128
@@ -24,10 +25,16 @@
 // Declare what a game sends with [NewKind], [NewState], [NewEvent], [NewCommand] and [NewInput], and write its rule of
 // movement as a [Step].
 //
+// # In a step
+//
+//   - Do more than move: [Spawn], [Change], [Context.Remove], [Emit], and edits to [Context.World].
+//   - Look around: [Near], [All], [Context.Occupied], [Context.Solids].
+//
 // # On the server
 //
 //   - Replicate entities: [NewServer], [Kind.Put], [Server.Commit], [Peer.Update].
 //   - Run inputs and commands: [Peer.Receive], [Peer.Step], [Kind.Quantize], [Command.Handle].
+//   - Run steps that use their context: [Stage], [RunStep].
 //   - Send events and map changes: [Event.Broadcast], [Server.ChangeCells], [Peer.Flush].
 //   - Judge a shot as the shooter saw it: [Kind.Rewind].
 //   - Serve another protocol: [Input.Push], [Peer.Visible], [Replica.Public].
@@ -38,6 +45,7 @@
 //   - Follow a game: [NewClient], [Client.Receive], [Client.Update], [Client.Stats].
 //   - Draw it: [Client.Entities], [Entity.Drawn], then [Decode] or, with no Go types, [Value.Map].
 //   - Play it: [SetInput], [Predict], [Event.On], [Command.Call].
+//   - Find the cause of a correction: [ClientOptions.OnCorrection].
 //
 // docs/netcode.md explains how it works, and docs/protocol.md the bytes.
 package netcode

@@ -18,6 +18,7 @@ type Entity struct {
 	samples        []sample // oldest first, and never empty
 	records        []uint64 // one for each sample
 	smooth         []float64
+	foreseen       *foreseen // while a step's spawn or change has it drawn ahead
 }
 
 // A sample is a change: the entity moved to it between the ticks from and tick.
@@ -26,7 +27,7 @@ type sample struct {
 	teleport   bool
 }
 
-// ID returns the entity's id.
+// ID returns the entity's id. That of a predicted [Spawn] changes when the server's entity takes over.
 func (e *Entity) ID() ID { return e.id }
 
 // Kind returns the name of the entity's kind.
@@ -43,19 +44,33 @@ func (e *Entity) Latest() Value {
 // Predicted returns the state after every input sent so far, exactly as the server should compute it. For an entity
 // that is not predicted it is Latest.
 func (e *Entity) Predicted() Value {
-	if p := &e.client.predictor; p.entity == e {
-		return Value{layout: e.kind.layout, record: p.current}
+	if m := e.motion(); m != nil {
+		return m.value()
 	}
 	return e.Latest()
 }
 
-// Drawn returns the state to draw as of the last Update: predicted and eased for the entity that the client controls,
-// and interpolated a little in the past for the others.
+// motion returns nil unless the entity is predicted.
+func (e *Entity) motion() *motion {
+	if p := &e.client.predictor; p.entity == e {
+		return &p.motion
+	}
+	if e.foreseen != nil {
+		return &e.foreseen.motion
+	}
+	return nil
+}
+
+// hidden reports whether the entity is predicted to be gone.
+func (e *Entity) hidden() bool { return e.foreseen != nil && !e.foreseen.exists }
+
+// Drawn returns the state to draw as of the last Update: predicted and eased for the entity that the client controls
+// and those that its steps have spawned or changed, and interpolated a little in the past for the others.
 func (e *Entity) Drawn() Value {
 	c := e.client
 	l := e.kind.layout
-	if c.predictor.entity == e {
-		return Value{l, c.predictor.current, c.predictor.drawn(c.pacer.phase, e.smoothRoom())}
+	if m := e.motion(); m != nil {
+		return m.drawn(c.pacer.phase, e.smoothRoom())
 	}
 	i := e.sampleAt(c.timeline.drawn)
 	if i+1 < len(e.samples) {
@@ -114,9 +129,15 @@ func (c *Client) Entities() iter.Seq[*Entity] {
 	return func(yield func(*Entity) bool) {
 		for _, list := range [...][]*Entity{c.leaving, c.known} {
 			for _, e := range list {
-				if (float64(e.bornAt) <= c.timeline.drawn || e == c.predictor.entity) && !yield(e) {
+				appeared := float64(e.bornAt) <= c.timeline.drawn || e == c.predictor.entity
+				if appeared && !e.hidden() && !yield(e) {
 					return
 				}
+			}
+		}
+		for _, e := range c.forecast.entities {
+			if e.exists && !e.inSnapshot() && !yield(e.entity) {
+				return
 			}
 		}
 	}
@@ -125,8 +146,13 @@ func (c *Client) Entities() iter.Seq[*Entity] {
 // Known iterates over the entities of the newest snapshot, in the order that they arrived.
 func (c *Client) Known() iter.Seq[*Entity] { return slices.Values(c.known) }
 
-// Entity returns the entity of the newest snapshot with the given id, or nil.
-func (c *Client) Entity(id ID) *Entity { return c.byID[id] }
+// Entity returns the entity of the newest snapshot, or the predicted spawn, with the given id, or nil.
+func (c *Client) Entity(id ID) *Entity {
+	if e := c.forecast.find(id); e != nil {
+		return e.entity
+	}
+	return c.byID[id]
+}
 
 // Me returns the entity that this client's inputs move, or nil.
 func (c *Client) Me() *Entity { return c.byID[c.self] }

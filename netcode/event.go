@@ -63,14 +63,21 @@ func (c *Client) receiveEvent(r *bitReader) error {
 		return err
 	}
 	isNew := c.countEvent()
-	if !isNew {
+	heard := c.forecast.muted
+	c.forecast.muted = false
+	if !isNew || heard {
 		return nil
 	}
+	return c.announce(tick, event.name, value)
+}
+
+// announce gives an event to its listeners.
+func (c *Client) announce(tick uint64, name string, value Value) error {
 	if c.options.OnEvent != nil {
-		c.options.OnEvent(tick, event.name, value)
+		c.options.OnEvent(tick, name, value)
 	}
 	for _, l := range c.listeners {
-		if l.event.name == event.name {
+		if l.event.name == name {
 			if err := l.handle(tick, value); err != nil {
 				return err
 			}

@@ -46,6 +46,7 @@ type field struct {
 	width     uint // of a code that is sent whole
 	whole     bool
 	teleport  float64 // a larger change in one step is a jump; 0 for never
+	solid     float64 // the side of the square that the entity blocks while this field is set; 0 for none
 
 	// Set only when the schema was compiled from a Go type.
 	path   string // such as "game.Player.Items"

@@ -13,6 +13,7 @@ type layout struct {
 	leaves      []leaf // numbers, strings and lists: whatever is not a struct or an array
 	smoothed    []leaf // those that lerp
 	x, y        *leaf  // the position, if there is one
+	solidField  *field // the one with the solid option, if any
 	private     bool   // some field is for the owner only
 
 	matched []*layout // Go types known to equal this schema of the server's

@@ -83,10 +83,7 @@ func (c *Client) receiveCells(r *bitReader) error {
 	if err := r.end(); err != nil {
 		return err
 	}
-	c.predictor.stale = true
-	if c.options.OnCells != nil {
-		c.options.OnCells(tick, c.cells)
-	}
+	c.acceptCells(tick, c.cells)
 	return nil
 }
 
@@ -100,6 +97,8 @@ func (c *Client) receiveMap(r *bitReader) error {
 }
 
 func (c *Client) loadMap(tick uint64, data []byte) error {
+	c.undoEdits(forever)
+	c.edits.undrawn = nil
 	c.predictor.stale = true
 	if c.options.OnMap == nil {
 		return nil

@@ -13,6 +13,7 @@ const (
 	pongMessage
 	recapMessage
 	handoverMessage
+	causeMessage
 )
 
 const (

@@ -28,6 +28,8 @@ type Peer struct {
 	lastView  int64    // its view time
 	lastInput []uint64 // the last input run
 	view      uint64
+	running   uint64    // the number of the input that is running, or 0
+	past      *peerPast // nil in a game with no solids
 	pushedSeq uint64
 	commands  []queuedCommand
 }

@@ -75,7 +75,9 @@ func (p *Peer) Step(apply func(input Value, starved bool)) (dropped int) {
 		view, record := q.pop()
 		p.view = max(p.view, min(view, s.tick*viewSteps))
 		copy(p.lastInput, record)
+		p.running = q.consumed
 		apply(input, false)
+		p.running = 0
 		p.runCommands()
 	}
 	if after := s.options.NeutralAfter; after > 0 && q.starved > after && p.index >= 0 {

@@ -74,7 +74,7 @@ func isBlank(record []uint64) bool {
 // step sends one input and predicts it.
 func (c *Client) step(now time.Duration) {
 	p := &c.predictor
-	copy(p.previous, p.current)
+	c.rest()
 	if len(p.sentAt) >= maxPendingSeconds*c.tickRate {
 		return
 	}
@@ -86,5 +86,5 @@ func (c *Client) step(now time.Duration) {
 	c.sentView = view
 	c.stats.Inputs++
 	c.send()
-	p.add(now, input, c.tick)
+	c.addPending(now, uint64(view/viewSteps), input)
 }

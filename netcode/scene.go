@@ -8,17 +8,26 @@ import "slices"
 const shortHistory = 0.25
 
 func (c *Client) newEntity(id ID, kind *declaration) (e *Entity) {
-	if last := len(c.spare) - 1; last >= 0 {
-		e = c.spare[last]
-		c.spare = c.spare[:last]
-	} else {
-		e = &Entity{client: c}
+	e = c.forecast.takeOver(id, kind)
+	if e == nil {
+		e = c.spareEntity()
+		e.bornAt = c.tick
+		e.foreseen = nil
 	}
 	e.id = id
 	e.kind = kind
-	e.bornAt = c.tick
 	e.samples = append(e.samples[:0], sample{from: c.tick, tick: c.tick})
 	e.records = resized(e.records, kind.layout.words)
+	return e
+}
+
+func (c *Client) spareEntity() *Entity {
+	last := len(c.spare) - 1
+	if last < 0 {
+		return &Entity{client: c}
+	}
+	e := c.spare[last]
+	c.spare = c.spare[:last]
 	return e
 }
 

@@ -51,21 +51,3 @@ func (s Schema[T]) Parse(data []byte, v *T) error {
 	}
 	return Decode(value, v)
 }
-
-// Context is what a [Step] may know besides its state and input. More fields may be added.
-type Context[W any] struct {
-	// World is the room's own world on the server, and the client's copy of it in prediction.
-	World W
-	// Tick is the tick that the input runs in. A client can only estimate it, and one tick can run two inputs or none,
-	// so predicted state should count steps instead.
-	Tick uint64
-	// DT is the length of a step in seconds.
-	DT float64
-	// Replay is set when a client runs an input again after a correction. Sounds and other effects belong in steps
-	// that are not replays.
-	Replay bool
-}
-
-// A Step applies one input to one entity. The server and the client's predictor run the same one, and quantise the state
-// after it. It must depend on nothing but its arguments, and keep none of them.
-type Step[W, S, I any] func(c *Context[W], state *S, input I)

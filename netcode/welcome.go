@@ -15,6 +15,7 @@ func (c *Client) receiveWelcome(r *bitReader) error {
 		return err
 	}
 	c.game = g
+	c.forecast.client = c
 	c.receipts.stream = uint32(epoch)
 	c.receipts.sentTick = c.tick
 	if err := c.checkTypes(); err != nil {

@@ -54,10 +54,11 @@ type Options struct {
 // [Client.Sleep], [Client.Await] and [Call.Wait]: call one of them at least
 // every few seconds. It may be used from a locked OS thread.
 type Client struct {
-	options Options
-	started time.Time
-	game    *netcode.Client
-	world   *gridmap.Map
+	options    Options
+	started    time.Time
+	game       *netcode.Client
+	world      *gridmap.Map
+	drawnWorld *gridmap.Map // nil until DrawnWorld
 
 	session
 	err    error // why the client has closed

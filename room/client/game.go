@@ -20,6 +20,17 @@ func (c *Client) World() *gridmap.Map { return c.world }
 // bring. The game's Stats count those of all rooms that the client has been in.
 func (c *Client) LostEvents() int { return c.game.Stats().LostEvents - c.lostBefore }
 
+// DrawnWorld returns the map as it is to be drawn. The server's changes reach it
+// in step with the entities, a little after [Client.World], so that a crate goes
+// when its flame appears. The player's own edits reach it at once. Ask for it in
+// each frame: the first call makes it, and so does the first after a new map.
+func (c *Client) DrawnWorld() *gridmap.Map {
+	if c.drawnWorld == nil && c.world != nil {
+		c.drawnWorld = c.world.Clone()
+	}
+	return c.drawnWorld
+}
+
 // Predict runs the server's step on the client's own entity and [Client.World],
 // so that it moves as soon as an input is set with netcode.SetInput. Types
 // that differ from the server's give an error that wraps netcode.ErrMismatch
@@ -35,6 +46,7 @@ func (c *Client) gameOptions() *netcode.ClientOptions {
 	opts.Send = func(message []byte) { c.socket.send(transport.Message{Data: message}) }
 	opts.OnMap = func(tick uint64, data []byte) error {
 		c.world = nil
+		c.drawnWorld = nil
 		if len(data) > 0 {
 			world := new(gridmap.Map)
 			if err := world.UnmarshalBinary(data); err != nil {
@@ -55,6 +67,14 @@ func (c *Client) gameOptions() *netcode.ClientOptions {
 		}
 		if user.OnCells != nil {
 			user.OnCells(tick, changes)
+		}
+	}
+	opts.OnDrawnCell = func(change netcode.CellChange) {
+		if c.drawnWorld != nil {
+			c.drawnWorld.Set(change.X, change.Y, gridmap.Cell(change.Cell))
+		}
+		if user.OnDrawnCell != nil {
+			user.OnDrawnCell(change)
 		}
 	}
 	return &opts

@@ -100,6 +100,7 @@ func (c *Client) exitRoom(why transport.Reason) {
 	wasInRoom := c.room != nil
 	c.room = nil
 	c.world = nil
+	c.drawnWorld = nil
 	c.leftReason = why
 	c.game.Reset()
 	if wasInRoom && c.options.OnLeft != nil {

@@ -101,6 +101,7 @@ func (g *game[I]) Tick() {
 	if dropped > 0 {
 		m.room.CountDroppedInputs(dropped)
 	}
+	m.stage.Advance()
 	if m.options.Tick != nil {
 		m.options.Tick(m)
 	}
@@ -108,7 +109,7 @@ func (g *game[I]) Tick() {
 		g.rules.Tick()
 	}
 	m.world.publish(m.server)
-	m.server.Commit()
+	m.stage.Commit()
 	m.sight.refile(m.server.Replicas())
 	for _, p := range m.players {
 		g.update(p)

@@ -20,7 +20,7 @@ type Match struct {
 	server  *netcode.Server
 	world   world
 	sight   sight
-	context netcode.Context[*gridmap.Map]
+	stage   *netcode.Stage[*gridmap.Map]
 
 	stateType reflect.Type // of a Simple game
 
@@ -87,6 +87,7 @@ func newMatch(r *room.Room, level *gridmap.Map, options Options) (m *Match, err 
 	if err != nil {
 		return nil, err
 	}
+	m.stage = m.newStage()
 	return m, m.sight.init(&m.options, m.world.grid)
 }
 

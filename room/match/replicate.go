@@ -3,7 +3,6 @@ package match
 import (
 	"errors"
 
-	"github.com/gridtick/gridtick/gridmap"
 	"github.com/gridtick/gridtick/netcode"
 )
 
@@ -32,16 +31,6 @@ func PutOwned[T any](owner *Player, kind *netcode.Kind[T], id netcode.ID, state 
 	}
 }
 
-// Step runs the step that clients predict with, exactly as they do: on the match's map, with the state's numbers
-// quantised before and after. Strings and slices stay whole, though clients get only what their tags allow.
-// Call it from [Rules.Input].
-func Step[S, I any](m *Match, kind *netcode.Kind[S], step netcode.Step[*gridmap.Map, S, I], state *S, input I) {
-	m.context = netcode.Context[*gridmap.Map]{World: m.Map(), Tick: m.Tick(), DT: m.DT()}
-	kind.Quantize(state)
-	step(&m.context, state, input)
-	kind.Quantize(state)
-}
-
 // SetState changes the room-wide state, which stays until it is set again.
 func SetState[T any](m *Match, state *netcode.State[T], value *T) { state.Set(m.server, value) }
 
@@ -63,6 +52,10 @@ func EmitTo[T any](p *Player, event *netcode.Event[T], value T) {
 
 // EmitAt is Emit for those whose view radius and fog let them see the position, so that it gives away nothing hidden.
 func EmitAt[T any](m *Match, event *netcode.Event[T], x, y float64, value T) {
+	event.Send(m.server, value, m.audienceAt(x, y)...)
+}
+
+func (m *Match) audienceAt(x, y float64) []*netcode.Peer {
 	m.audience = m.audience[:0]
 	for _, members := range [...][]*Player{m.players, m.spectators} {
 		for _, p := range members {
@@ -74,7 +67,7 @@ func EmitAt[T any](m *Match, event *netcode.Event[T], x, y float64, value T) {
 	for _, w := range m.watchers {
 		m.audience = append(m.audience, w.peer)
 	}
-	event.Send(m.server, value, m.audience...)
+	return m.audience
 }
 
 var errSpectator = errors.New("spectators cannot do that")

@@ -24,8 +24,9 @@ func Simple[S, I any](
 	if spawn == nil {
 		spawn = func(*Player) (zero S) { return zero }
 	}
+	stay := func(*netcode.Context[*gridmap.Map], *S, I) {}
 	if step == nil {
-		step = func(*netcode.Context[*gridmap.Map], *S, I) {}
+		step = stay
 	}
 	kind := netcode.NewKind[S]("player")
 	o.Declare = append([]netcode.Declaration{kind}, o.Declare...)
@@ -35,7 +36,10 @@ func Simple[S, I any](
 			Join: func(p *Player) {
 				if !p.Spectator() {
 					p.Data = new(S) // spawn may range over the players, this one included
-					*StateOf[S](p) = spawn(p)
+					state := spawn(p)
+					*StateOf[S](p) = state
+					// So that the next player to join in this tick finds the place taken.
+					netcode.RunStep(m.stage, p.peer, kind, stay, &state, *new(I))
 				}
 			},
 			Input: func(p *Player, input I) { Step(m, kind, step, StateOf[S](p), input) },
