@@ -144,5 +144,5 @@ func TestViewLimitsWhatBothKindsOfClientGet(t *testing.T) {
 		guest.step(object{"dx": -1})
 	}
 	guest.await("game_state", func(m serverMessage) bool { return len(m.Data.Players) == 2 })
-	host.playUntil(func() bool { return host.latest(guest.id).Health == 100 })
+	host.playUntil(func() bool { return host.latest(guest.id).Points == 100 })
 }
