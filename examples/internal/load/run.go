@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"sync"
 	"time"
+
+	"github.com/gridtick/gridtick/room"
 )
 
 const (
@@ -93,7 +95,8 @@ func supply(ctx context.Context, o *Options, wanted <-chan struct{}, drivers []*
 			turns <- struct{}{}
 			running.Go(func() {
 				defer func() { <-turns }()
-				if p, err := gather(ctx, o, uint64(n)); err != nil {
+				p, err := gatherPatiently(ctx, o, uint64(n))
+				if err != nil {
 					fail(fmt.Errorf("filling a room of %d: %w", o.Players, err))
 				} else {
 					drivers[n%len(drivers)].arrivals <- p
@@ -102,6 +105,21 @@ func supply(ctx context.Context, o *Options, wanted <-chan struct{}, drivers []*
 		}
 	}
 	running.Wait()
+}
+
+// gatherPatiently tries again, as a player would, while the server says that it is too busy.
+func gatherPatiently(ctx context.Context, o *Options, seed uint64) (*party, error) {
+	for {
+		p, err := gather(ctx, o, seed)
+		if !errors.Is(err, room.Overloaded) {
+			return p, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, err
+		case <-time.After(time.Second):
+		}
+	}
 }
 
 func awaitAll(ctx context.Context, o *Options, report func() Report) error {
