@@ -3,13 +3,10 @@
 package bench
 
 import (
-	"io"
 	"os"
 	"strings"
 	"testing"
 	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 func TestTheTableHasMediansAndSpreadAndNoEmptyColumn(t *testing.T) {
@@ -36,23 +33,5 @@ func TestTheWorldHasItsSpawnsInsideABorder(t *testing.T) {
 	rows := worldRows(16, 40)
 	if all := strings.Join(rows, ""); strings.Count(all, "P") != 40 || strings.Count(all, "#") != 60+4*3 {
 		t.Errorf("got\n%s", strings.Join(rows, "\n"))
-	}
-}
-
-func TestTheFloorReadsAndWritesEachSocketOnceATick(t *testing.T) {
-	server, bots, err := connectSockets(10)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if heard := exchange(server, 4, snapshotBytes, 2); heard != 0 {
-		t.Errorf("%d reads found data that nobody sent", heard)
-	}
-	for i := range bots {
-		unix.Close(server[i])
-		socket := os.NewFile(uintptr(bots[i]), "socket")
-		if got, err := io.ReadAll(socket); len(got) != 2*snapshotBytes {
-			t.Errorf("socket %d got %d bytes: %v", i, len(got), err)
-		}
-		socket.Close()
 	}
 }

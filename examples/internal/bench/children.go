@@ -49,16 +49,6 @@ func runChild(ctx context.Context, game Game, role string, args []string) error 
 		if err != nil {
 			return err
 		}
-	case "floor":
-		var f floor
-		_, err := fmt.Sscan(line, &f.serverCore, &f.botsCore, &f.rooms, &f.players, &f.length)
-		if err != nil {
-			return err
-		}
-		result, err = f.measure()
-		if err != nil {
-			return err
-		}
 	default:
 		return fmt.Errorf("there is no role %q", role)
 	}

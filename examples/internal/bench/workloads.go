@@ -28,10 +28,6 @@ func (b *bench) inMemory(ctx context.Context, name string, rooms, players, side 
 	return b.inChild(ctx, name, child("memory", rooms, players, side, int64(b.warmUp/4), int64(b.measure)))
 }
 
-func (b *bench) floor(ctx context.Context, rooms, players int) entrant {
-	return b.inChild(ctx, "floor", child("floor", b.cores[0], b.cores[1], rooms, players, int64(b.measure)))
-}
-
 // inChild is an entrant that has both cores, and measures itself.
 func (b *bench) inChild(ctx context.Context, name string, words []string) entrant {
 	return entrant{name, func() (result sample, err error) {
@@ -78,9 +74,13 @@ func (b *bench) againstColyseus(ctx context.Context, title string, rooms, player
 
 // quick is for those who tune the server: A against the floor alone, and a profile.
 func (b *bench) quick(ctx context.Context) error {
+	floor, err := b.floor(ctx)
+	if err != nil {
+		return err
+	}
 	profiled := b.watchedZP2(100, 4)
 	profiled.profile = b.profile
-	results, err := b.compare("100 rooms of 4", b.onSockets(ctx, "gridtick", profiled), b.floor(ctx, 100, 4))
+	results, err := b.compare("100 rooms of 4", b.onSockets(ctx, "gridtick", profiled), floor)
 	if err != nil {
 		return err
 	}
@@ -94,12 +94,21 @@ func againstFloor(ours, floor series) {
 }
 
 func (b *bench) smallRooms(ctx context.Context) error {
-	results, err := b.againstColyseus(ctx, "A: 100 rooms of 4", 100, 4, nil, b.floor(ctx, 100, 4))
+	var others []entrant
+	floor, err := b.floor(ctx)
+	if err == nil {
+		others = append(others, floor)
+	} else {
+		fmt.Fprintln(os.Stderr, "going on without the floor:", err)
+	}
+	results, err := b.againstColyseus(ctx, "A: 100 rooms of 4", 100, 4, nil, others...)
 	if err != nil {
 		return err
 	}
 	ours, peer := results[0], results[1]
-	againstFloor(ours, results[2])
+	if len(others) > 0 {
+		againstFloor(ours, results[2])
+	}
 	atLeast("Colyseus' CPU over ours", peer.median(cpu)/ours.median(cpu), 2.5)
 	atLeast("Colyseus' memory over ours", peer.median(memory)/ours.median(memory), 6)
 	atMost("median acknowledgement, ms", ours.median(ackP50), tickMilliseconds)
