@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -206,7 +205,15 @@ func TestBroadcastingWhileClientsComeAndGoOverSockets(t *testing.T) {
 		defer conn.Close("")
 		p := &peer{t: t, conn: conn}
 		p.request("quick_match", nil)
-		for !slices.ContainsFunc(p.take(), func(e lobbymsg.Envelope) bool { return e.Type == "binary" }) {
+		for {
+			for _, e := range p.take() {
+				switch e.Type {
+				case "binary":
+					return nil
+				case "error":
+					return fmt.Errorf("refused: %s", e.Data)
+				}
+			}
 			if p.ended != "" {
 				return p.ended
 			}
@@ -214,7 +221,6 @@ func TestBroadcastingWhileClientsComeAndGoOverSockets(t *testing.T) {
 				return err
 			}
 		}
-		return nil
 	}
 	var visitors sync.WaitGroup
 	for range 200 {

@@ -44,7 +44,8 @@ func newSite(t *testing.T, kind room.Kind, opts *lobby.Options) *site {
 		kind.NewGame = func(r *room.Room) (room.Game, error) { return recorder{s, r}, nil }
 	}
 	logger := slog.New(slog.NewTextHandler(s, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	s.rooms = room.NewManager(&room.Options{Logger: logger}, kind)
+	// Some tests run in real time, and must not depend on how busy the machine is.
+	s.rooms = room.NewManager(&room.Options{Logger: logger, AllowOverload: true}, kind)
 	s.lobby = lobby.Handler(s.rooms, opts)
 	t.Cleanup(func() {
 		if err := s.rooms.Shutdown(context.Background()); err != nil {
