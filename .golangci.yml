@@ -181,6 +181,7 @@ linters:
             - "!${base-path}/docs/tutorial/**"
             - "!${base-path}/gridmap/cmd/**"
             - "!${base-path}/gridmap/mapfile/**"
+          allow: [github.com/gridtick/gridtick/room/cluster/relay] # it needs no NATS
           deny:
             - { pkg: github.com/gridtick/gridtick/room/cluster, desc: it brings in NATS }
             - { pkg: github.com/gridtick/gridtick/room/admin, desc: it brings in Prometheus }
