@@ -63,6 +63,8 @@ export function fakeLobby(t) {
     removeItem: (key) => stored.delete(key),
   };
 
+  lobby.storage = storage;
+
   class FakeSocket {
     sent = [];
     binary = [];

@@ -205,3 +205,16 @@ test("a redirect to nowhere or in a circle fails the request alone", async (t) =
   await assert.rejects(client.quickMatch(), { code: "too_many_redirects" });
   assert.equal((await client.create()).id, "ROOM0001");
 });
+
+test("two clients of one Node process are two players, although Node has a sessionStorage", async (t) => {
+  if (globalThis.document) return; // a page has its own test
+  const lobby = fakeLobby(t);
+  if (!globalThis.sessionStorage) {
+    globalThis.sessionStorage = lobby.storage;
+    t.after(() => delete globalThis.sessionStorage);
+  }
+  const first = await lobby.connect({ storage: undefined });
+  await first.quickMatch();
+  const second = await lobby.connect({ storage: undefined });
+  assert.deepEqual([second.room, lobby.last.requests()], [null, []]);
+});
