@@ -19,6 +19,9 @@ let pageKey = "";
  * Carries a seat from one page to the next in the same tab. In a browser the seat is in storage
  * only while the page is hidden or gone: a duplicated tab gets a copy of sessionStorage, and
  * would otherwise take the seat from the tab that is playing.
+ *
+ * A second entry always has the newest seat, and only a page that is back from the back/forward
+ * cache reads it: the browser may show that page before it has told the other one to hide.
  */
 export class SeatStore {
   #key;
@@ -56,7 +59,7 @@ export class SeatStore {
 
   /** @returns {Seat | null} the seat that the previous page left behind */
   load() {
-    this.#seat = this.#read();
+    this.#seat = this.#read(this.#key);
     return this.#seat;
   }
 
@@ -66,7 +69,7 @@ export class SeatStore {
    * @returns {Seat | null} the seat to resume, if the page has one
    */
   reload() {
-    const stored = this.#read();
+    const stored = this.#read(this.#newestKey);
     const sameSeat = this.#seat && stored?.member === this.#seat.member;
     this.#pageGone = false;
     this.save(sameSeat && stored ? stored : this.#seat);
@@ -77,10 +80,8 @@ export class SeatStore {
   save(seat) {
     this.#seat = seat;
     const shown = globalThis.document?.visibilityState === "visible" && !this.#pageGone;
-    unlessBlocked(() => {
-      if (seat && !shown) this.#storage?.setItem(this.#key, JSON.stringify(seat));
-      else this.#storage?.removeItem(this.#key);
-    });
+    this.#write(this.#key, shown ? null : seat);
+    if (globalThis.document) this.#write(this.#newestKey, seat);
   }
 
   /** Stops following the page. What is in storage stays. */
@@ -99,9 +100,27 @@ export class SeatStore {
     this.#ownsKey = true;
   }
 
-  /** @returns {Seat | null} */
-  #read() {
-    const seat = unlessBlocked(() => JSON.parse(this.#storage?.getItem(this.#key) ?? "null"));
+  get #newestKey() {
+    return `${this.#key} newest`;
+  }
+
+  /**
+   * @param {string} key
+   * @param {Seat | null} seat
+   */
+  #write(key, seat) {
+    unlessBlocked(() => {
+      if (seat) this.#storage?.setItem(key, JSON.stringify(seat));
+      else this.#storage?.removeItem(key);
+    });
+  }
+
+  /**
+   * @param {string} key
+   * @returns {Seat | null}
+   */
+  #read(key) {
+    const seat = unlessBlocked(() => JSON.parse(this.#storage?.getItem(key) ?? "null"));
     return seat?.token && typeof seat.url === "string" ? seat : null;
   }
 }
