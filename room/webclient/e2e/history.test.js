@@ -44,7 +44,10 @@ test("the seat follows the player back and forth between two game pages", async 
     await until(host, (path) => location.pathname === path, path);
     await until(host, cameBack, times);
     assert.deepEqual((await heard(host)).slice(-3), ["reconnecting", "restored", "connected"]);
-    assert.deepEqual(await host.evaluate(() => [window.client.room.id, window.client.room.isHost]), [id, true]);
+    assert.deepEqual(await host.evaluate(() => [window.client.room.id, window.client.room.isHost]), [
+      id,
+      true,
+    ]);
     await until(guest, allConnected);
   }
 });

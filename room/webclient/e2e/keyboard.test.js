@@ -62,7 +62,8 @@ test("keys move after a click on anything that takes no text", async (t) => {
   const page = await openGame(t, controls.join(""));
   for (const [index, control] of controls.entries()) {
     await page.locator("body > *").nth(index).click();
-    for (const code of ["KeyW", "ArrowUp", "Space"]) assert.ok(await reachesGame(page, code), `${code} on ${control}`);
+    for (const code of ["KeyW", "ArrowUp", "Space"])
+      assert.ok(await reachesGame(page, code), `${code} on ${control}`);
   }
   assert.equal(await page.isChecked("[type=checkbox]"), true, "the game's Space toggled the checkbox");
 });
@@ -75,7 +76,11 @@ test("a checkbox that was reached with Tab keeps its own key", async (t) => {
 });
 
 test("a button or a key that is released outside the canvas is up", async (t) => {
-  const page = await openGame(t, "<canvas tabindex=0></canvas><p onmouseup=event.stopPropagation()>a</p>", "canvas");
+  const page = await openGame(
+    t,
+    "<canvas tabindex=0></canvas><p onmouseup=event.stopPropagation()>a</p>",
+    "canvas",
+  );
   const isDown = (code) => page.evaluate((code) => window.keys.down(code), code);
   await page.hover("canvas");
   await page.mouse.down();

@@ -36,7 +36,10 @@ test("a page that loads after its seat was lost learns why", async (t) => {
   await until(host, () => !window.client.room.members[1].connected);
   await host.evaluate(kickGuest);
   await visitLobby(guest, `${url}/lobby/b`);
-  assert.deepEqual(await guest.evaluate(() => [window.client.room, window.client.leftReason]), [null, "kicked"]);
+  assert.deepEqual(await guest.evaluate(() => [window.client.room, window.client.leftReason]), [
+    null,
+    "kicked",
+  ]);
 });
 
 test("a spectator finds the room, and takes the seat that comes free", async (t) => {

@@ -112,7 +112,8 @@ class Stage {
     const [type, json] = cut(rest);
     const message = this.#socket.sent.shift();
     assert.equal(message?.type, type);
-    for (const [field, value] of Object.entries(parse(json) ?? {})) assert.deepEqual(message.data[field], value);
+    for (const [field, value] of Object.entries(parse(json) ?? {}))
+      assert.deepEqual(message.data[field], value);
     this.#lastId = message.id;
   }
 
