@@ -100,6 +100,7 @@ func (f *FlowField) markWalls() {
 
 // fillByRules serves every option and terrain. It also gives blocked cells a way out.
 func (f *FlowField) fillByRules() {
+	f.rules.readTerrain()
 	for i := range f.distances {
 		f.distances[i] = math.Inf(1)
 	}
@@ -132,11 +133,11 @@ func (f *FlowField) spread(force bool) {
 		for i, step := range f.rules.directions() {
 			before := at.plus(step)
 			index := f.index(before)
-			through := distance + f.rules.cost(step, at)
-			if f.settled[index] || through >= f.distances[index] || !f.m.Contains(before.X, before.Y) {
+			if f.settled[index] || !f.m.Contains(before.X, before.Y) {
 				continue
 			}
-			if f.rules.canStep(before, at, force && distance == 0) {
+			through := distance + f.rules.cost(step, at)
+			if through < f.distances[index] && f.rules.canStep(before, at, force && distance == 0) {
 				f.distances[index] = through
 				f.back[index] = uint8(i)
 				f.frontier.push(candidateAt(before, through))

@@ -16,7 +16,6 @@ type Pathfinder struct {
 	m             *Map
 	revision      uint64
 	rows, columns obstacles
-	lowestCost    float64 // of any terrain
 
 	goal     Point
 	search   uint32 // even; rises by two with each search
@@ -76,10 +75,7 @@ func (p *Pathfinder) begin(goal Point) {
 func (p *Pathfinder) readMap() {
 	m := p.m
 	p.revision = m.revision
-	p.lowestCost = math.Inf(1)
-	for _, terrain := range m.terrains() {
-		p.lowestCost = min(p.lowestCost, terrain.Cost)
-	}
+	p.rules.readTerrain()
 	p.rows.reset(m.width, m.height)
 	p.columns.reset(m.height, m.width)
 	for y := range m.height {

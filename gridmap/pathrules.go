@@ -51,6 +51,9 @@ type pathRules struct {
 	PathOptions
 	m       *Map
 	avoided func(Point) bool
+
+	lowestCost float64
+	hasEdges   bool
 }
 
 func newPathRules(m *Map, opts *PathOptions) pathRules {
@@ -63,6 +66,16 @@ func newPathRules(m *Map, opts *PathOptions) pathRules {
 	}
 	rules.Size = max(rules.Size, 1)
 	return rules
+}
+
+// readTerrain must be called before a search if the map's terrain has been defined since the last.
+func (r *pathRules) readTerrain() {
+	r.lowestCost = math.Inf(1)
+	r.hasEdges = false
+	for _, terrain := range r.m.terrains() {
+		r.lowestCost = min(r.lowestCost, terrain.Cost)
+		r.hasEdges = r.hasEdges || terrain.NoEntry|terrain.NoExit != 0
+	}
 }
 
 // onlyWalls reports whether nothing but walls shapes the way, which allows faster searches.
@@ -144,7 +157,7 @@ func (r *pathRules) frontIsFree(from, to Point) bool {
 
 // meetsEdge reports whether any cell of the body would cross a one-way edge the wrong way.
 func (r *pathRules) meetsEdge(from, to Point) bool {
-	if r.m.terrain == nil {
+	if !r.hasEdges {
 		return false
 	}
 	exit, entry := sideToward(from, to), sideToward(to, from)

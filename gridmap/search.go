@@ -85,7 +85,7 @@ func (p *Pathfinder) offerNeighbours(at Point, cost float64) {
 		}
 		remaining := 0.0
 		if p.goal != noGoal {
-			remaining = float64(p.lowestCost * p.openDistance(next, p.goal))
+			remaining = float64(p.rules.lowestCost * p.openDistance(next, p.goal))
 		}
 		p.offer(next, at, cost+p.rules.cost(step, next), remaining)
 	}
