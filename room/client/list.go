@@ -51,7 +51,7 @@ func (c *Client) List() *Call { return c.request("room_list", nil) }
 func (c *Client) Find(q Query) *Page {
 	query := lobbymsg.Query(q)
 	page := &Page{Call: c.request("room_list", lobbymsg.ListRequest{Query: &query})}
-	page.Call.page = page
+	page.page = page // so that the call knows where its answer goes
 	return page
 }
 
