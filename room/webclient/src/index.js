@@ -18,6 +18,7 @@ export { replayControls } from "./ui/replay-controls.js";
 /** @typedef {import("./connection/client.js").Page} Page */
 /** @typedef {import("./connection/client.js").Query} Query */
 /** @typedef {import("./connection/client.js").RoomListing} RoomListing */
+/** @typedef {import("./game/game.js").Correction} Correction */
 /** @typedef {import("./game/game.js").Stats} Stats */
 /** @typedef {import("./game/game.js").StepContext} StepContext */
 /** @typedef {import("./ui/keyboard.js").Keyboard} Keyboard */

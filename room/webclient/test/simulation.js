@@ -42,7 +42,7 @@ class Player {
   onFrame = () => {};
   #nextFrame;
 
-  constructor(now, seed, { latency = 0, jitter = 0, fps = 144, clockSpeed = 1, predict = true }) {
+  constructor(now, seed, { latency = 0, jitter = 0, fps = 144, clockSpeed = 1, predict = true, request }) {
     this.now = this.#nextFrame = now;
     this.frameMs = 1000 / fps;
     this.clockSpeed = clockSpeed;
@@ -54,7 +54,7 @@ class Player {
       return this.input;
     };
     this.game.predict({ input, step: predict ? step : undefined });
-    this.up.send(now, { text: true, data: JSON.stringify({ type: "quick_match" }) });
+    this.up.send(now, { text: true, data: JSON.stringify({ type: "quick_match", data: request }) });
   }
 
   runUntil(end) {

@@ -11,9 +11,10 @@ import { pathToFileURL } from "node:url";
 import { loadStep } from "../src/index.js";
 import { seededRandom } from "./random.js";
 import { BAD_LINK, simulate } from "./simulation.js";
+import { checkExactPlay, checkProjectiles, checkRefusals } from "./yard-checks.js";
 
 const folder = mkdtempSync(join(tmpdir(), "gridtick-wasm-"));
-for (const name of ["step", "idle"]) {
+for (const name of ["step", "idle", "yard/step"]) {
   execFileSync("go", ["run", "./wasmbuild/cmd/wasmbuild", `testdata/${name}`, join(folder, name)], {
     cwd: new URL("..", import.meta.url),
   });
@@ -118,3 +119,10 @@ test("a step that fills a list and a string past what is sent is not corrected, 
     assert.ok(points > 20, `the server kept ${points} items`);
   }
 });
+
+const yardInGo = async () => ({ step: await loadStep(`${url}/yard/step`) });
+
+test("a Go step that bombs, pushes and follows is never corrected", (t) => checkExactPlay(t, yardInGo, 1000));
+test("a Go step's refused action costs one correction and leaves no trace", (t) =>
+  checkRefusals(t, yardInGo));
+test("a Go step's projectile flies at once and is taken over unseen", (t) => checkProjectiles(t, yardInGo));

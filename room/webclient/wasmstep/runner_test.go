@@ -49,7 +49,7 @@ func welcome[S any](level *gridmap.Map) (message []byte) {
 }
 
 func senseAt(r *runner[sensor, press], column int) (result sensor, err error) {
-	state, err := r.run(netcode.Context[*gridmap.Map]{}, r.states.Append(nil, &result), r.inputs.Append(nil, &press{column}))
+	state, err := r.run(netcode.Context[*gridmap.Map]{}, page{}, r.states.Append(nil, &result), r.inputs.Append(nil, &press{column}))
 	if err != nil {
 		return result, err
 	}
@@ -79,7 +79,7 @@ func TestAStaleProgramIsToldWhichFieldDiffers(t *testing.T) {
 }
 
 func TestValuesThatAreCutShortAreRefused(t *testing.T) {
-	if _, err := must(newRunner(sense)).run(netcode.Context[*gridmap.Map]{}, nil, nil); !errors.Is(err, netcode.ErrMalformed) {
+	if _, err := must(newRunner(sense)).run(netcode.Context[*gridmap.Map]{}, page{}, nil, nil); !errors.Is(err, netcode.ErrMalformed) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -48,6 +48,14 @@ export class LerpField {
 
   /**
    * @param {any} state
+   * @returns {number}
+   */
+  get(state) {
+    return this.#holder(state)[this.#key];
+  }
+
+  /**
+   * @param {any} state
    * @param {number} value
    */
   set(state, value) {

@@ -75,6 +75,30 @@ export function equal(type, a, b, skipCosmetic = false) {
   return /** @type {any[]} */ (a).every((value, i) => equal(element, value, b[i], skipCosmetic));
 }
 
+/**
+ * The fields at which two values differ, except those that are cosmetic.
+ * @param {Type} type
+ * @param {any} predicted
+ * @param {any} actual
+ * @param {string} [field] the path to them
+ * @returns {{field: string, predicted: any, actual: any}[]}
+ */
+export function differencesOf(type, predicted, actual, field = "") {
+  const { fields, element } = type;
+  if (equal(type, predicted, actual, true)) return [];
+  if (fields) {
+    const prefix = field && `${field}.`;
+    return fields.flatMap(({ name, type }) =>
+      differencesOf(type, predicted[name], actual[name], prefix + name),
+    );
+  }
+  if (element && predicted.length === actual.length) {
+    const elements = /** @type {any[]} */ (predicted);
+    return elements.flatMap((value, i) => differencesOf(element, value, actual[i], `${field}[${i}]`));
+  }
+  return [{ field, predicted: type.snap(predicted), actual: type.snap(actual) }];
+}
+
 /** @type {(reader: BitReader, element: Type, previous: any[], length: number) => any[]} */
 function readElements(reader, element, previous, length) {
   return Array.from({ length }, (_, i) => {

@@ -16,6 +16,7 @@ import { malformed, utf8Decoder, utf8Encoder } from "./bits.js";
  * @property {(writer: BitWriter, previous: any, next: any) => unknown} write
  * @property {boolean} [lerp]
  * @property {number} [teleport] a larger change in one step is a jump
+ * @property {number} [solid] the side of the square that the entity blocks while this field is set
  * @property {boolean} [cosmetic]
  * @property {boolean} [owner]
  * @property {boolean} [angle]

@@ -9,7 +9,7 @@ const MAX_DEPTH = 8;
 const MAX_WEIGHT = 4096;
 const MAX_CODE = 2 ** 48;
 const HINT = 15;
-const TELEPORT_HINT = 0;
+const HINT_NAMES = ["teleport", "solid"];
 const FIELD_NAME = /^[A-Za-z]\w{0,63}$/;
 
 /**
@@ -40,27 +40,30 @@ export function readSchema(reader, depth = 1, inList = false) {
 function readType(reader, depth, inList) {
   check(depth <= MAX_DEPTH, "depth");
   let code = reader.uint(4);
-  let teleport = Infinity;
-  for (; code === HINT; code = reader.uint(4)) teleport = readHint(reader) ?? teleport;
+  const hints = { teleport: Infinity };
+  while (code === HINT) {
+    Object.assign(hints, readHint(reader));
+    code = reader.uint(4);
+  }
   const flags = { lerp: reader.bit(), cosmetic: reader.bit(), owner: reader.bit() };
   check(!flags.lerp || (code >= 3 && code <= 6 && !inList), "a lerp flag");
   check(!flags.owner || depth === 1, "an owner flag");
-  return { ...readParameters(reader, code, depth, inList), ...flags, teleport };
+  return { ...readParameters(reader, code, depth, inList), ...flags, ...hints };
 }
 
 /**
  * @param {BitReader} reader
- * @returns {number | undefined} the teleport distance; any other hint is from a newer server, and is skipped
+ * @returns {{teleport?: number, solid?: number}} any other hint is from a newer server, and is skipped
  */
 function readHint(reader) {
   const [key, length] = [reader.varUint(4), reader.varUint(7)];
-  if (key !== TELEPORT_HINT) {
+  if (key >= HINT_NAMES.length) {
     reader.uint(length);
-    return undefined;
+    return {};
   }
   const distance = reader.float64();
-  check(length === 64 && distance > 0, "a teleport distance");
-  return distance;
+  check(length === 64 && distance > 0, "a teleport distance or a solid's size");
+  return { [HINT_NAMES[key]]: distance };
 }
 
 /** @type {(reader: BitReader, code: number, depth: number, inList: boolean) => Type} */

@@ -21,6 +21,8 @@ export const MAX_TICK = 2 ** 44 - 1;
  * @property {Type} publicPart
  * @property {Type} privatePart
  * @property {import("./blend.js").LerpField[]} lerps
+ * @property {import("./scalars.js").Field} [solid] the field with that option
+ * @property {(state: any) => {x: number, y: number}} [position]
  */
 
 /** @typedef {ReturnType<typeof readWelcome>} Welcome */
@@ -88,5 +90,29 @@ export function readMap(reader) {
 function entityKind(name, type) {
   const part = (/** @type {boolean} */ owner) =>
     structType((type.fields ?? []).filter((field) => field.type.owner === owner));
-  return { name, type, publicPart: part(false), privatePart: part(true), lerps: lerpFields(type) };
+  const solid = type.fields?.find((field) => field.type.solid);
+  return {
+    name,
+    type,
+    publicPart: part(false),
+    privatePart: part(true),
+    lerps: lerpFields(type),
+    solid,
+    position: positionOf(type),
+  };
+}
+
+/**
+ * Finds the numbers named x and y: the struct's own, or those of the first struct in it that has both.
+ * @param {Type} type
+ * @returns {EntityKind["position"]}
+ */
+function positionOf({ fields, blank }) {
+  if (!fields) return undefined;
+  if (typeof blank.x === "number" && typeof blank.y === "number") return (state) => state;
+  for (const { name, type } of fields) {
+    const inner = positionOf(type);
+    if (inner) return (state) => inner(state[name]);
+  }
+  return undefined;
 }

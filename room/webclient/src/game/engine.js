@@ -15,7 +15,7 @@ import { StepClock } from "./step-clock.js";
 /** @import { Welcome } from "../codec/welcome.js" */
 
 export const WELCOME = 1;
-const [SNAPSHOT, EVENT, CELLS, MAP, REPLY, PONG, RECAP, HANDOVER] = [2, 3, 4, 5, 6, 7, 8, 9];
+const [SNAPSHOT, EVENT, CELLS, MAP, REPLY, PONG, RECAP, HANDOVER, CAUSE] = [2, 3, 4, 5, 6, 7, 8, 9, 10];
 /** @type {(type: number) => boolean} */
 export const needsWelcome = (type) => type >= SNAPSHOT && type <= RECAP;
 const [BEGIN, INPUT, COMMAND, PING, RECEIPT] = [16, 17, 18, 19, 20];
@@ -65,7 +65,7 @@ export class Engine {
     this.state = welcome.state.snap({});
     this.sampler = new Sampler(welcome.input, input);
     this.stepClock = new StepClock(welcome.tickRate);
-    this.predictor = new Predictor(welcome, this.stepClock);
+    this.predictor = new Predictor(welcome, this.stepClock, events);
     this.scene = new Scene(events);
     this.meter = new LinkMeter(now);
     this.#events = events;
@@ -88,6 +88,7 @@ export class Engine {
     else if (type === CELLS) this.#receiveCells(reader);
     else if (type === MAP) this.#receiveMap(reader);
     else if (type === HANDOVER) this.#handovers = readHandovers(reader, this.snapshot);
+    else if (type === CAUSE) this.predictor.forecast.readCause(reader);
     else if (type === REPLY) this.#receiveReply(reader);
     else if (type === RECAP) this.#tally.readRecap(reader);
     else if (type === PONG) {
@@ -122,7 +123,7 @@ export class Engine {
     this.welcome.input.write(writer, previous, input);
     this.#lastView = view;
     this.#write(writer);
-    this.predictor.add(input);
+    this.predictor.add(input, Math.floor(view / VIEW_UNITS_PER_TICK));
   }
 
   /**
@@ -142,6 +143,7 @@ export class Engine {
     this.predictor.ease(elapsed);
     drawClock.advance(this.#ticks(now), elapsed);
     this.scene.draw(drawClock.drawn, this.predictor, paused);
+    this.predictor.announce(drawClock.drawn);
   }
 
   /**
@@ -168,6 +170,8 @@ export class Engine {
   /** @param {string} code with which unanswered commands fail */
   stop(code) {
     this.running = false;
+    // No snapshot will come to confirm the pending edits, or to let in the server's last changes.
+    this.predictor.edits.undo(Infinity);
     for (const { reject } of this.#calls.values()) reject(new GridtickError(code));
     this.#calls.clear();
   }
@@ -198,9 +202,10 @@ export class Engine {
     if (count !== null) this.#write(message(RECEIPT).varUint(7, count));
     if (this.drawClock) this.drawClock.observe(snapshot.tick, now);
     else this.drawClock = new DrawClock(this.welcome.tickRate, snapshot.tick, now);
-    this.scene.record(snapshot, this.drawClock, this.predictor.predicted);
+    this.scene.record(snapshot, this.drawClock, this.predictor);
     this.stepClock.steer(snapshot);
-    this.predictor.reconcile(snapshot);
+    this.predictor.reconcile(snapshot, this.drawClock.drawn);
+    this.predictor.announce(this.drawClock.drawn);
     this.#events.emit("snapshot", snapshot.tick);
   }
 
@@ -212,12 +217,14 @@ export class Engine {
     const data = readFull(reader, type);
     reader.end();
     const isNew = this.#tally.countEvent();
-    if (isNew) this.#events.emit("event", name, data, tick);
+    const heard = this.predictor.forecast.muted;
+    this.predictor.forecast.muted = false;
+    if (isNew && !heard) this.#events.emit("event", name, data, tick);
   }
 
   /** @param {BitReader} reader */
   #receiveCells(reader) {
-    const { world, mapLog } = this.welcome;
+    const { world } = this.welcome;
     const tick = reader.varUint(7, MAX_TICK, "tick");
     const count = reader.varUint(4);
     const cells = [];
@@ -230,11 +237,7 @@ export class Engine {
       cells.push({ x, y, cell: reader.uint(8) });
     }
     reader.end();
-    if (world) mapLog.change(world, cells);
-    for (const { x, y, cell } of cells) world?.set(x, y, cell);
-    this.predictor.noteMapChange();
-    this.#events.emit("map", cells, tick);
-    this.#events.emit("cells", cells, tick);
+    this.predictor.edits.accept({ cells, tick });
   }
 
   /** @param {BitReader} reader */
@@ -242,10 +245,7 @@ export class Engine {
     const tick = reader.varUint(7, MAX_TICK, "tick");
     const world = readMap(reader);
     reader.end();
-    this.welcome.world = world;
-    this.welcome.mapLog.replace(reader.bytes);
-    this.predictor.noteMapChange();
-    this.#events.emit("map", [], tick);
+    this.predictor.edits.replace(world, reader.bytes, tick);
   }
 
   /** @param {BitReader} reader */

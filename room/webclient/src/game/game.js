@@ -14,22 +14,15 @@ const MAX_EARLY_EVENTS = 1024;
  * so it can key a Map of sprites, and each frame overwrites its `state` in place.
  * @template [State=any]
  * @typedef {object} Entity
- * @property {number} id what reference fields hold; the server may use it again for another entity
+ * @property {number} id what reference fields hold; the server may use it again for another entity. That of a
+ *   predicted spawn changes when the server's entity takes over
  * @property {string} kind
  * @property {string} owner the id of the member who owns it, or ""
  * @property {boolean} mine whether this client's inputs control it
  * @property {State} state the Go struct, with field names in lower camel case: `AimX` is `aimX`
  */
 
-/**
- * @typedef {object} StepContext
- * @property {GridMap} world the map; null in a game that has none
- * @property {any} constants the game's, as sent by the server
- * @property {string} kind of the controlled entity
- * @property {number} tick an estimate of the tick in which the server will take this step
- * @property {number} dt seconds
- * @property {boolean} replay whether this input has been run before; fire effects only when it is false
- */
+/** @typedef {import("./step-context.js").StepContext} StepContext */
 
 /**
  * Changes `state` exactly as the server's step does for one input.
@@ -39,11 +32,34 @@ const MAX_EARLY_EVENTS = 1024;
  */
 
 /**
+ * The step of an entity that has one of its own, as the Go method Step.
+ * @typedef {(context: StepContext, state: any) => void} OwnStep
+ */
+
+/**
+ * How a snapshot differed from the prediction.
+ * @typedef {object} Correction
+ * @property {number} tick
+ * @property {number} inputNumber counts, from 1 at the start, to the last input that the server had run
+ * @property {any} input that input
+ * @property {Difference[]} differences
+ */
+
+/**
+ * @typedef {object} Difference
+ * @property {string} field of the controlled entity, such as "x" or "items[2].count"; or "cell 3,4"; or "spawn",
+ *   "change" or "event" and then the declared name
+ * @property {any} predicted
+ * @property {any} actual
+ */
+
+/**
  * @template [State=any]
  * @template [Input=any]
  * @typedef {object} Prediction
  * @property {() => Input} [input] called once a tick; missing fields are zero. Without it, call `setInput`
  * @property {Step<State, Input>} [step] without it, the controlled entity is interpolated like the others
+ * @property {Record<string, OwnStep>} [steps] by kind, for what `step` spawns or changes. A WebAssembly step brings its own
  */
 
 /**
@@ -62,6 +78,8 @@ const MAX_EARLY_EVENTS = 1024;
  * @property {() => void} start a game began for this client, or began again after a resume; `world` is new.
  *   A listener added while a game is running is also called, in a microtask.
  * @property {(tick: number) => void} snapshot
+ * @property {(correction: Correction) => void} correction
+ * @property {(cells: {x: number, y: number, cell: number}[]) => void} drawnCells cells of `drawnWorld` changed
  * @property {(entity: Entity) => void} enter it is drawn from this frame on. One that came and went between two
  *   frames is drawn in the second, unless they are over a second apart
  * @property {(entity: Entity) => void} exit it is no longer drawn
@@ -118,6 +136,16 @@ export class Game {
     return this.#engine?.welcome.world ?? null;
   }
 
+  /**
+   * The map as it is to be drawn. The server's changes reach it in step with the entities, a little after `world`, so
+   * that a crate goes when its flame appears. The player's own edits reach it at once. Read it in each frame: the
+   * first read makes it, and so does the first after a new map.
+   * @returns {GridMap | null}
+   */
+  get drawnWorld() {
+    return this.#engine?.predictor.edits.drawnWorld ?? null;
+  }
+
   /** @returns {any} the game's constants; null before the game */
   get constants() {
     return this.#engine?.welcome.constants ?? null;
@@ -172,7 +200,7 @@ export class Game {
     if (typeof (prediction?.input ?? prediction?.step) !== "function")
       throw new TypeError("gridtick: predict needs an input function or a step");
     this.#prediction = prediction;
-    this.#engine?.predictor.setStep(prediction.step);
+    this.#engine?.predictor.setStep(prediction.step, prediction.steps);
   }
 
   /**
@@ -305,7 +333,7 @@ export class Game {
     this.stop("game_restarted");
     this.#engine?.scene.clear();
     this.#engine = new Engine(welcome, now, this.#events, this.#send, this.#input, this.#tally);
-    this.#engine.predictor.setStep(this.#prediction?.step);
+    this.#engine.predictor.setStep(this.#prediction?.step, this.#prediction?.steps);
     this.#events.emit("start");
   }
 }

@@ -3,13 +3,14 @@ import { Track } from "./track.js";
 
 /** @import { Emitter } from "../emitter.js" */
 /** @import { DrawClock } from "./draw-clock.js" */
+/** @import { Foreseen } from "./forecast.js" */
 /** @import { Entity } from "./game.js" */
 /** @import { Predictor } from "./predictor.js" */
 /** @import { Identity, Snapshot } from "../codec/snapshot.js" */
 
 const MAX_HELD_WEIGHT = 2 ** 24;
 
-/** The entities as they are drawn: the predicted one in the present, the others a little in the past. */
+/** The entities as they are drawn: the predicted ones in the present, the others a little in the past. */
 export class Scene {
   /** @type {Entity[]} */
   entities = [];
@@ -20,6 +21,8 @@ export class Scene {
 
   /** @type {Map<Identity, Track>} */
   #tracks = new Map();
+  /** Predicted spawns that have been drawn, and that no snapshot has held yet. @type {Map<Foreseen, Entity>} */
+  #spawns = new Map();
   #heldWeight = 0;
   #events;
 
@@ -31,23 +34,43 @@ export class Scene {
   /**
    * @param {Snapshot} snapshot
    * @param {DrawClock} clock
-   * @param {Identity | undefined} predicted the entity that was being predicted before this snapshot
+   * @param {Predictor} predictor which has not seen this snapshot yet
    */
-  record({ tick, replicas }, clock, predicted) {
+  record({ tick, replicas }, clock, { predicted, forecast }) {
     const present = new Set();
     for (const replica of replicas) {
       present.add(replica.identity);
       const track = this.#tracks.get(replica.identity);
       if (track) track.record(replica, tick);
-      else this.#tracks.set(replica.identity, new Track(replica, tick));
+      else this.#add(new Track(replica, tick), replica.identity, forecast.of(replica.identity));
     }
     for (const [identity, track] of this.#tracks) {
       if (present.has(identity)) continue;
       // One that was drawn ahead of the others goes at once: it would otherwise jump back into the past first.
-      const drawnAhead = identity === predicted && track.shown;
+      // If a step's entity is at rest, it can wait and go when the others see it go, as a bomb does with its flames.
+      const foreseen = forecast.of(identity);
+      const drawnAhead = foreseen
+        ? !foreseen.exists || foreseen.moving
+        : identity === predicted && track.shown;
       track.goneTick = drawnAhead ? -Infinity : Math.min(track.goneTick, tick);
     }
     this.#forget(clock.drawn, clock.oldest);
+  }
+
+  /**
+   * @param {Track} track of a new entity
+   * @param {Identity} identity
+   * @param {Foreseen | undefined} foreseen the predicted spawn that it takes over
+   */
+  #add(track, identity, foreseen) {
+    this.#tracks.set(identity, track);
+    const entity = foreseen && this.#spawns.get(foreseen);
+    if (!entity) return;
+    this.#spawns.delete(foreseen);
+    this.byId.delete(entity.id);
+    entity.id = identity.id;
+    this.byId.set(entity.id, entity);
+    Object.assign(track, { entity, foreseen, shown: true });
   }
 
   /**
@@ -94,18 +117,51 @@ export class Scene {
       const predicted = identity === predictor.predicted;
       const appeared = track.shown || track.bornTick <= time;
       const owedAFrame = !track.shown && !paused;
-      const exists = predicted || (appeared && (time < track.goneTick || owedAFrame));
+      const foreseen = predictor.forecast.of(identity);
+      if (foreseen && track.shown && !track.foreseen) foreseen.glideFrom(entity.state);
+      const lingers = track.foreseen && track.goneTick < Infinity;
+      if (!lingers) track.foreseen = foreseen;
+      const exists = predicted || (foreseen?.exists ?? (appeared && (time < track.goneTick || owedAFrame)));
       if (exists !== track.shown) (exists ? entered : exited).push(entity);
       track.shown = exists;
       if (!exists && track.goneTick <= time) this.#tracks.delete(identity);
       if (!exists) continue;
       if (predicted) predictor.draw(entity.state);
-      else track.draw(time);
+      else if (foreseen) foreseen.draw(entity.state, predictor.phase);
+      else if (!lingers) track.draw(time);
       entity.mine = identity === predictor.controlled;
       if (entity.mine) this.me = entity;
       this.entities.push(entity);
     }
+    this.#drawSpawns(predictor, entered, exited);
     this.#announce(entered, exited);
+  }
+
+  /**
+   * @param {Predictor} predictor
+   * @param {Entity[]} entered
+   * @param {Entity[]} exited
+   */
+  #drawSpawns({ forecast, phase }, entered, exited) {
+    if (this.#spawns.size === 0 && forecast.entities.length === 0) return;
+    const before = this.#spawns;
+    this.#spawns = new Map();
+    for (const foreseen of forecast.entities.filter(({ exists, identity }) => exists && !identity)) {
+      const { id, kind } = foreseen;
+      const entity = before.get(foreseen) ?? {
+        id,
+        kind: kind.name,
+        owner: forecast.playerId,
+        mine: false,
+        state: {},
+      };
+      if (!before.has(foreseen)) entered.push(entity);
+      before.delete(foreseen);
+      foreseen.draw(entity.state, phase);
+      this.#spawns.set(foreseen, entity);
+      this.entities.push(entity);
+    }
+    exited.push(...before.values());
   }
 
   clear() {
@@ -113,6 +169,7 @@ export class Scene {
     this.entities = [];
     this.me = null;
     this.#tracks.clear();
+    this.#spawns.clear();
     this.#announce([], exited);
   }
 

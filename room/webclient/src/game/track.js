@@ -1,6 +1,7 @@
 import { copyInto } from "../codec/blend.js";
 import { weightOf } from "../codec/snapshot.js";
 
+/** @import { Foreseen } from "./forecast.js" */
 /** @import { Entity } from "./game.js" */
 /** @import { Replica } from "../codec/snapshot.js" */
 
@@ -14,6 +15,8 @@ export class Track {
   goneTick = Infinity;
   /** Whether the game has been given it. */
   shown = false;
+  /** What it was drawn from in the last frame, if a step has spawned or changed it. @type {Foreseen | undefined} */
+  foreseen;
 
   #replica;
   /** One for each change, which happened between the ticks `from` and `tick`. */

@@ -1,10 +1,12 @@
 // The page's half of the Go package wasmstep. States and inputs cross in their wire form.
 
 import { BitReader, BitWriter } from "../codec/bits.js";
+import { readFull } from "../codec/welcome.js";
 import { GridtickError } from "../errors.js";
-import { WIRE } from "./predictor.js";
+import { WIRE } from "./step-context.js";
+import { answer } from "./wasm-host.js";
 
-/** @import { Step } from "./game.js" */
+/** @import { OwnStep, Step, StepContext } from "./game.js" */
 /** @import { MapLog } from "../grid/map-log.js" */
 
 /**
@@ -12,7 +14,18 @@ import { WIRE } from "./predictor.js";
  * @typedef {object} Program
  * @property {(message: Uint8Array) => string | null} receive
  * @property {(x: number, y: number, cell: number) => void} setCell
- * @property {(values: Uint8Array, stateSize: number, tick: number, dt: number, replay: boolean) => string | Uint8Array} step
+ * @property {Call<number>} step takes the state and then the input, and the size of the first
+ * @property {Call<string>} ownStep takes an entity's state, and its kind
+ */
+
+/**
+ * @template Detail
+ * @typedef {(values: Uint8Array, detail: Detail, tick: number, dt: number, replay: boolean, host: Host) => string | Uint8Array} Call
+ */
+
+/**
+ * What the Go program may call during a step.
+ * @typedef {{ask: (request: Uint8Array) => Uint8Array, setCell: (x: number, y: number, cell: number) => void}} Host
  */
 
 /**
@@ -32,19 +45,42 @@ export async function loadStep(folder) {
     const { message } = /** @type {Error} */ (error);
     throw new GridtickError("step_unavailable", `cannot load the step from ${folder}: ${message}`);
   }
+  return stepOf(program);
+}
+
+/**
+ * @param {Program} program
+ * @returns {Step}
+ */
+function stepOf(program) {
   const follow = mapFollower(program);
+
+  /** @type {<Detail>(call: Call<Detail>, context: StepContext, state: any, values: Uint8Array, detail: Detail) => void} */
+  const run = (call, context, state, values, detail) => {
+    const wire = wireOf(context);
+    follow(wire.welcome.mapLog);
+    /** @type {Host} */
+    const host = {
+      ask: (request) => answer(context, wire, request, ownStep),
+      setCell: (x, y, cell) => context.world.set(x, y, cell),
+    };
+    const result = check(call(values, detail, context.tick, context.dt, context.replay, host));
+    Object.assign(state, readFull(new BitReader(result), wire.type));
+  };
+
+  /** @type {OwnStep} */
+  const ownStep = (context, state) =>
+    run(program.ownStep, context, state, encode(wireOf(context).type, state), context.kind);
+
   return (context, state, input) => {
-    /** @type {import("./predictor.js").Wire} */
-    const { welcome, type } = /** @type {any} */ (context)[WIRE];
-    follow(welcome.mapLog);
+    const { welcome, type } = wireOf(context);
     const [stateBytes, inputBytes] = [encode(type, state), encode(welcome.input, input)];
-    const values = new Uint8Array(stateBytes.length + inputBytes.length);
-    values.set(stateBytes);
-    values.set(inputBytes, stateBytes.length);
-    const result = check(program.step(values, stateBytes.length, context.tick, context.dt, context.replay));
-    Object.assign(state, type.snap(type.read(new BitReader(result), type.blank)));
+    run(program.step, context, state, new Uint8Array([...stateBytes, ...inputBytes]), stateBytes.length);
   };
 }
+
+/** @type {(context: any) => import("./step-context.js").Wire} */
+const wireOf = (context) => context[WIRE];
 
 /**
  * @param {URL} folder

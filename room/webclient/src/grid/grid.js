@@ -31,7 +31,7 @@ const PLAIN_GROUND = Object.freeze({ cost: 1, noEntry: 0, noExit: 0 });
 
 /**
  * @typedef {object} Trial
- * @property {{x: number, y: number, cell: number}[]} cells that were set, with their new values
+ * @property {{x: number, y: number, cell: number, before: number}[]} cells that were set
  * @property {(() => void)[]} undo takes the changes back, when called from last to first
  */
 
@@ -115,7 +115,7 @@ export class GridMap {
     const before = this.at(x, y);
     if (!this.contains(x, y) || before === cell) return;
     this.#cells[this.#index(x, y)] = cell;
-    this.#trial?.cells.push({ x: x | 0, y: y | 0, cell: this.at(x, y) });
+    this.#trial?.cells.push({ x: x | 0, y: y | 0, cell: this.at(x, y), before });
     this.#trial?.undo.push(() => this.set(x, y, before));
   }
 

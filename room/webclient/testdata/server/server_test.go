@@ -20,6 +20,7 @@ import (
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/lobby"
 	"github.com/gridtick/gridtick/room/match"
+	"github.com/gridtick/gridtick/room/webclient/testdata/yard/kind"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -37,6 +38,7 @@ func newRooms() *room.Manager {
 	return room.NewManager(&room.Options{Logger: logger},
 		room.Kind{Name: "open", NewGame: newGame, TickRate: tickRate, AutoStart: true, LateJoin: true},
 		room.Kind{Name: "duel", NewGame: newGame, TickRate: tickRate, MaxPlayers: 2, MaxSpectators: 1},
+		kind.Yard(nil),
 	)
 }
 

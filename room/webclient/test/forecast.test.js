@@ -1,0 +1,95 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { seededRandom } from "./random.js";
+import { simulate } from "./simulation.js";
+import { CRATE, step, steps } from "./yard.js";
+import { cellsOf, checkExactPlay, checkProjectiles, checkRefusals, joinYard } from "./yard-checks.js";
+
+const rules = () => ({ step, steps });
+
+test("10,000 ticks of bombing, pushing and following are never corrected", (t) =>
+  checkExactPlay(t, rules, 10_000));
+test("a refused action costs one correction and leaves no trace", (t) => checkRefusals(t, rules));
+test("a projectile flies at once and is taken over unseen", (t) => checkProjectiles(t, rules));
+
+test("an onlooker sees a crate go with what broke it", async (t) => {
+  const sim = simulate(t);
+  const [shooter, onlooker] = [await joinYard(sim, rules, "kicker"), await joinYard(sim, rules, "crates")];
+  const { game } = onlooker;
+  let early = 0;
+  onlooker.onFrame = (entities) => {
+    const standing = game.drawnWorld.at(20, 7) === CRATE;
+    const flying = entities.some(({ kind }) => kind === "bolt");
+    assert.equal(standing, flying);
+    if (standing && game.world.at(20, 7) !== CRATE) early++;
+  };
+  shooter.tap = { kick: true };
+  await sim.run(100);
+  assert.ok(early > 0 && game.drawnWorld.at(20, 7) !== CRATE);
+});
+
+test("a spawn at rest stays, as one object, until the others see it go", async (t) => {
+  const sim = simulate(t);
+  const countsDown = () => ({ step, steps: { bomb: (_, bomb) => bomb.fuse-- } });
+  const player = await joinYard(sim, countsDown, "bombs");
+  const { game } = player;
+  const [fuses, heard] = [[], []];
+  let lastHeld = 0;
+  player.onFrame = (entities) =>
+    fuses.push(...entities.filter(({ kind }) => kind === "bomb").map(({ state }) => state.fuse));
+  game.on("enter", () => heard.push("enter"));
+  game.on("exit", () => {
+    heard.push("exit");
+    lastHeld = game.drawnTick;
+  });
+  const watcher = await joinYard(sim, rules, "crates");
+  let goneForOthers = 0;
+  watcher.game.on("exit", () => {
+    goneForOthers = watcher.game.drawnTick;
+  });
+  heard.length = 0;
+  player.tap = { bomb: true };
+  await sim.run(80);
+  assert.deepEqual(heard, ["enter", "exit"]);
+  assert.equal(Math.floor(lastHeld), Math.floor(goneForOthers));
+  assert.deepEqual(
+    fuses,
+    [...fuses].sort((a, b) => b - a),
+  );
+});
+
+test("contested moves end with every client equal to the server", async (t) => {
+  const sim = simulate(t);
+  const players = [];
+  for (let i = 0; i < 4; i++) players.push(await joinYard(sim, rules, "pit", 40));
+  const random = seededRandom(5);
+  const below = (n) => Math.floor(random() * n);
+  const rarely = () => below(12) === 0;
+  await sim.run(2000, (tick) => {
+    const actions = { hurry: rarely(), bomb: rarely(), shoot: tick > 1700 && rarely(), take: rarely() };
+    players[below(4)].input = { dx: below(3) - 1, dy: below(3) - 1, ...actions, refused: rarely() };
+  });
+  for (const player of players) player.input = {};
+  await sim.run(120);
+  // One who joins afterwards and predicts nothing has just what the server has.
+  const fresh = await sim.join({ predict: false, request: { kind: "yard", playerName: "crates" } });
+  const view = ({ game, now }) => ({
+    maps: [cellsOf(game.world), cellsOf(game.drawnWorld)],
+    entities: new Map(game.entities(now).map(({ id, state }) => [id, state])),
+  });
+  for (const player of players) assert.deepEqual(view(player), view(fresh));
+  assert.ok(players.every(({ corrections }) => corrections.length > 10));
+});
+
+test("a step that names an unknown kind is told so", async (t) => {
+  const sim = simulate(t);
+  let checked = false;
+  const tries = (c) => {
+    assert.throws(() => c.spawn("bmob", {}), /no kind named bmob/);
+    assert.throws(() => c.emit("plaecd"), /no event named plaecd/);
+    checked = true;
+  };
+  await joinYard(sim, () => ({ step: tries }), "bombs");
+  await sim.run(2);
+  assert.ok(checked);
+});
