@@ -142,6 +142,8 @@ func (c *Client) Receive(now time.Duration, message []byte) (err error) {
 		err = c.receiveHandovers(&r)
 	case t == causeMessage:
 		err = c.receiveCause(&r)
+	case t == paceMessage:
+		err = c.receivePace(&r)
 	case t == pongMessage:
 		err = c.receivePong(&r, now)
 	}

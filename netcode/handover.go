@@ -20,10 +20,12 @@ func (s *Server) changeOwner(e *Replica, owner string) *Replica {
 	i := slices.Index(s.replicas, e)
 	s.replicas = append(slices.Delete(s.replicas, i, i+1), e)
 	e.owner = owner
-	e.life = s.mark()
+	e.life = s.Tick()
 	s.handedOverAt = s.Tick()
 	return e
 }
+
+func (e *Replica) handedOverSince(tick uint64) bool { return e.bornAt <= tick && tick < e.life }
 
 // sendHandovers names the entities that the client knows under an earlier owner, and still sees.
 func (p *Peer) sendHandovers(mark uint64, send func([]byte)) {
@@ -35,7 +37,7 @@ func (p *Peer) sendHandovers(mark uint64, send func([]byte)) {
 	w.start(handoverMessage)
 	count := 0
 	for _, k := range p.known {
-		if k.seenBy == mark && k.life >= k.firstLife && k.life != k.Replica.life {
+		if k.seenBy == mark && k.handedOverSince(p.sentTick) {
 			w.flag(true)
 			w.uvar(uint64(k.id), 7)
 			w.flag(k.teleportedAt > p.sentTick)

@@ -14,6 +14,7 @@ const (
 	recapMessage
 	handoverMessage
 	causeMessage
+	paceMessage
 )
 
 const (

@@ -11,13 +11,16 @@ type Peer struct {
 
 	// Towards the client.
 	connected, welcomed bool
-	epoch               uint32
+	updated             bool   // since the last Disconnect
+	sendRate            uint16 // 0 for every tick
+	sentExtraTicks      uint16
 	known               []knownEntity
 	sentTick            uint64
 	sentAcks            uint64
 	self, sentSelf      ID
 	outbox              outbox
 	journal             journal
+	epoch               uint32
 	pinged              bool
 	ping                uint8
 
@@ -34,10 +37,10 @@ type Peer struct {
 	commands  []queuedCommand
 }
 
-// A knownEntity is an entity that the client has, in the life that it had when it was sent.
+// A knownEntity is an entity that the client has. If its life began after the peer's sentTick, the one that the client
+// has is gone, and the memory may be another's.
 type knownEntity struct {
 	*Replica
-	life uint64
 }
 
 // Join adds a peer for the player with the given id, which must be UTF-8 of at most 1,024 bytes. It is sent nothing
@@ -89,6 +92,7 @@ func (p *Peer) Connect() {
 func (p *Peer) Disconnect() {
 	p.connected = false
 	p.welcomed = false
+	p.updated = false
 	p.begun = false
 	p.pinged = false
 	p.known = p.known[:0]
@@ -124,7 +128,7 @@ func (p *Peer) Acknowledged() uint64 { return p.inputs.lastSeq }
 func (p *Peer) Visible() iter.Seq[*Replica] {
 	return func(yield func(*Replica) bool) {
 		for _, k := range p.known {
-			if k.life == k.Replica.life && !yield(k.Replica) {
+			if k.life <= p.sentTick && !yield(k.Replica) {
 				return
 			}
 		}

@@ -1,96 +1,22 @@
 package netcode
 
-import "slices"
-
-// A versioned is a record with its last change, so that a peer that saw the version before can get a delta.
-type versioned struct {
-	changedAt, previousAt uint64 // the ticks at which current and previous began
-
-	// The public part, encoded when the first peer needs it and then shared until the next change.
-	hasDelta, hasFull   bool
-	publicChange, fresh bool
-	private             bool // a copy of layout.private
-	delta, full         bitWriter
-
-	layout                  *layout
-	next, current, previous []uint64
-}
-
-func (v *versioned) init(l *layout) {
-	v.layout = l
-	v.changedAt = 0
-	v.previousAt = 0
-	v.hasDelta = false
-	v.hasFull = false
-	v.private = l.private
-	if cap(v.next) < l.words {
-		n := l.words
-		memory := make([]uint64, 3*n) // one allocation, so that the three lie together
-		v.next = memory[:n:n]
-		v.current = memory[n : 2*n : 2*n]
-		v.previous = memory[2*n:]
-	}
-	v.next = resized(v.next, l.words)
-	v.current = resized(v.current, l.words)
-	v.previous = resized(v.previous, l.words)
-}
-
-func (v *versioned) commit(tick uint64) (changed bool) {
-	if !v.fresh && slices.Equal(v.next, v.current) {
-		return false
-	}
-	v.previous, v.current = v.current, v.previous
-	copy(v.current, v.next)
-	v.previousAt = v.changedAt
-	v.changedAt = tick
-	watched := v.hasDelta
-	v.hasDelta = false
-	v.hasFull = false
-	v.fresh = false
-	if watched {
-		v.encodedDelta() // now, while the records are in the cache
-	}
-	return true
-}
-
-func (v *versioned) encodedDelta() *bitWriter {
-	if !v.hasDelta {
-		v.delta.reset()
-		v.publicChange = v.layout.writeMembers(&v.delta, v.previous, v.current, public)
-		v.hasDelta = true
-	}
-	return &v.delta
-}
-
-func (v *versioned) encodedFull() *bitWriter {
-	if !v.hasFull {
-		v.full.reset()
-		v.layout.writeMembers(&v.full, v.layout.blankRecord, v.current, public)
-		v.hasFull = true
-	}
-	return &v.full
-}
-
 // A Replica is the server's copy of one entity. Its memory is reused once the entity is gone, so keep IDs, not
 // pointers. Its state and position are those of the last Commit. Use it on its server's goroutine.
 type Replica struct {
 	// What every viewer reads comes first, within two cache lines: a large room is bound by memory.
 	knownBy, seenBy uint64 // marks of the Update in progress
-	life            uint64 // tells this entity from a later one in the same memory; 0 when gone
+	life            uint64 // the tick at which it was born or handed over; forever when gone
 	x, y            float64
 	id              ID
 	placed          bool
 	put, teleport   bool
-	teleportedAt    uint64
 	versioned
 
 	owner         string
 	kind          *declaration
 	kindIndex     int
-	firstLife     uint64 // each handover begins a later one
 	handoverUntil uint64 // up to this tick, a change of owner is a handover
 	bornAt        uint64
-	history       []uint64 // a ring of records, each followed by whether it was a teleport
 }
 
 // ID returns the entity's id.
@@ -130,7 +56,7 @@ func (k *Kind[T]) Put(s *Server, id ID, owner string, v *T) *Replica {
 // lookUp usually spares the map, since most games put their entities in the same order every tick.
 func (s *Server) lookUp(id ID) *Replica {
 	if s.expected < len(s.replicas) {
-		if e := s.replicas[s.expected]; e.id == id && e.life != 0 {
+		if e := s.replicas[s.expected]; e.id == id && e.life != forever {
 			s.expected++
 			return e
 		}
@@ -145,7 +71,7 @@ func (s *Server) spawn(kind *declaration, id ID, owner string) *Replica {
 	index := s.indexOf(kind)
 	if replaced := s.byID[id]; replaced != nil {
 		replaced.put = false
-		replaced.life = 0
+		replaced.life = forever
 	}
 	var e *Replica
 	if last := len(s.spare) - 1; last >= 0 {
@@ -159,13 +85,11 @@ func (s *Server) spawn(kind *declaration, id ID, owner string) *Replica {
 	e.kind = kind
 	e.kindIndex = index
 	e.owner = owner
-	e.life = s.mark()
-	e.firstLife = e.life
+	e.life = s.Tick()
 	e.handoverUntil = 0
 	e.bornAt = s.Tick()
 	e.fresh = true
 	e.teleport = false
-	e.teleportedAt = 0
 	s.byID[id] = e
 	s.replicas = append(s.replicas, e)
 	return e
@@ -178,8 +102,8 @@ func (s *Server) Teleport(id ID) {
 	}
 }
 
-func (e *Replica) commit(tick, rewind uint64) {
-	changed := e.versioned.commit(tick)
+func (e *Replica) commit(tick uint64, needed *neededTicks) {
+	changed := e.versioned.commit(tick, needed)
 	if changed {
 		e.x, e.y, e.placed = e.Value().Position()
 		if e.teleport || e.layout.jumped(e.previous, e.current) {
@@ -188,7 +112,4 @@ func (e *Replica) commit(tick, rewind uint64) {
 	}
 	e.put = false
 	e.teleport = false
-	if rewind > 0 {
-		e.remember(tick, rewind)
-	}
 }

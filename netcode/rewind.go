@@ -2,20 +2,6 @@ package netcode
 
 import "unsafe"
 
-func (e *Replica) remember(tick, rewind uint64) {
-	if e.bornAt == tick {
-		e.history = resized(e.history, int(rewind+1)*(e.layout.words+1))
-	}
-	entry := e.remembered(tick, rewind)
-	copy(entry, e.current)
-	entry[e.layout.words] = bit(e.teleportedAt == tick)
-}
-
-func (e *Replica) remembered(tick, rewind uint64) []uint64 {
-	size := e.layout.words + 1
-	return e.history[int(tick%(rewind+1))*size:][:size]
-}
-
 // viewTime is the moment, in parts of a tick, that the peer was drawing when it sent the input now running. Whatever the
 // peer says, it never runs backwards, lies in the future or lies further back than the Rewind option.
 func (p *Peer) viewTime() uint64 {
@@ -34,13 +20,12 @@ func (k *Kind[T]) Rewind(p *Peer, id ID, dst *T) bool {
 	if e == nil || e.kind != &k.declaration || e.bornAt > tick {
 		return false
 	}
-	value := e.Value()
-	if tick < s.tick {
-		value.record = e.remembered(tick, s.rewind)
-		if next := e.remembered(tick+1, s.rewind); fraction > 0 && next[k.layout.words] == 0 {
-			s.smooth = resized(s.smooth, k.layout.words)
-			value = k.layout.blend(value.record, next, float64(fraction)/viewSteps, s.smooth)
-		}
+	then, _ := e.at(tick) // every tick that viewTime allows is kept
+	value := Value{layout: k.layout, record: then.record}
+	if fraction > 0 && then.until == tick+1 && !then.endsInJump {
+		next, _ := e.at(tick + 1)
+		s.smooth = resized(s.smooth, k.layout.words)
+		value = k.layout.blend(then.record, next.record, float64(fraction)/viewSteps, s.smooth)
 	}
 	k.layout.load(unsafe.Pointer(dst), &value, 0)
 	return true

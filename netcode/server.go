@@ -56,6 +56,7 @@ type Server struct {
 	rewind   uint64 // in ticks
 
 	tick     uint64 // the last one committed
+	needed   neededTicks
 	state    versioned
 	replicas []*Replica
 	expected int // the index in replicas that the next Put probably wants
@@ -206,18 +207,19 @@ func (s *Server) NewID() ID {
 // Commit ends the tick. An entity that was not put since the previous Commit is gone.
 func (s *Server) Commit() {
 	s.tick++
-	s.state.commit(s.tick)
+	s.noteNeededTicks()
+	s.state.commit(s.tick, &s.needed)
 	kept := s.replicas[:0]
 	for _, e := range s.replicas {
 		if e.put {
-			e.commit(s.tick, s.rewind)
+			e.commit(s.tick, &s.needed)
 			kept = append(kept, e)
 			continue
 		}
 		if s.byID[e.id] == e {
 			delete(s.byID, e.id)
 		}
-		e.life = 0
+		e.life = forever
 		e.placed = false
 		s.spare = append(s.spare, e)
 	}

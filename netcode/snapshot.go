@@ -9,24 +9,31 @@ package netcode
 //
 // An entity's public bits are encoded once and spliced into the snapshot of everyone who sees it.
 
-// An ownedChange is an entity whose owner fields follow at the end, with the record that the client has of them.
+// An ownedChange is an entity whose owner fields follow at the end, with the tick that the client holds of them.
 type ownedChange struct {
 	*Replica
-	from []uint64
+	held uint64
 }
 
+// blankTick is before any entity was born. A client that holds it has a blank record.
+const blankTick = 0
+
 // Update brings the client up to the last Commit: it sends a welcome if one is due, the queued events, and a snapshot.
-// Skip it while the client is backed up; the next Update sends the present.
+// Skip it while the client is backed up; the next Update sends the present. It does nothing unless [Peer.Due].
 //
 // The client sees those candidates, which may repeat, that the filter passes. Known tells the filter that the client
 // saw the entity in its last snapshot. A nil filter passes all. A message is valid only during the call to send, which
 // must not call the server. If the peer is not connected, Update only notes what is visible.
 func (p *Peer) Update(candidates []*Replica, filter func(e *Replica, known bool) bool, send func(message []byte)) {
+	if !p.Due() {
+		return
+	}
 	s := p.server
 	mark := p.look(candidates, filter)
 	if p.connected {
 		if p.welcomed {
 			p.outbox.flush(send)
+			p.sendPace(send)
 			p.sendHandovers(mark, send)
 			send(p.snapshot(mark))
 		} else {
@@ -36,15 +43,16 @@ func (p *Peer) Update(candidates []*Replica, filter func(e *Replica, known bool)
 	}
 	kept := p.known[:0]
 	for _, k := range p.known {
-		if k.stays(mark) {
+		if k.stays(mark, p.sentTick) {
 			kept = append(kept, k)
 		}
 	}
 	for _, e := range s.entered {
-		kept = append(kept, knownEntity{e, e.life})
+		kept = append(kept, knownEntity{Replica: e})
 	}
 	p.known = kept
 	p.sentTick = s.tick
+	p.updated = true
 	if len(s.entered) > 0 {
 		p.warnOfCrowd()
 	}
@@ -60,24 +68,25 @@ func (p *Peer) sendStart(send func([]byte)) {
 		p.sendRecap(send)
 	}
 	p.outbox.flush(send)
+	p.sendPace(send)
 	send(p.keySnapshot(s.entered, p.header(0)))
 }
 
-func (k knownEntity) stays(mark uint64) bool { return k.seenBy == mark && k.life == k.Replica.life }
+func (k knownEntity) stays(mark, sentTick uint64) bool { return k.seenBy == mark && k.life <= sentTick }
 
 // look marks what the peer sees now, and lists in server.entered the part that is new to it.
 func (p *Peer) look(candidates []*Replica, filter func(*Replica, bool) bool) (mark uint64) {
 	s := p.server
 	mark = s.mark()
 	for _, k := range p.known {
-		if k.life == k.Replica.life {
+		if k.life <= p.sentTick {
 			k.knownBy = mark
 		}
 	}
 	s.entered = s.entered[:0]
 	for _, e := range candidates {
 		known := e.knownBy == mark
-		if e.seenBy == mark || e.life == 0 || filter != nil && !filter(e, known) {
+		if e.seenBy == mark || e.life > s.tick || filter != nil && !filter(e, known) {
 			continue
 		}
 		e.seenBy = mark
@@ -99,12 +108,14 @@ func (p *Peer) Keyframe(send func(message []byte)) {
 		s.entered = append(s.entered, e)
 	}
 	p.sentSelf = 0
+	p.sendPace(send)
 	send(p.keySnapshot(s.entered, p.header(0)))
 }
 
 func (p *Peer) welcome() []byte {
 	s := p.server
 	w := &s.out
+	p.sentExtraTicks = 0
 	w.start(welcomeMessage)
 	w.bits(protocolVersion, 8)
 	w.bits(uint64(p.epoch), 32)
@@ -143,48 +154,61 @@ func (p *Peer) keySnapshot(entities []*Replica, w *bitWriter) []byte {
 func (p *Peer) snapshot(mark uint64) []byte {
 	s := p.server
 	w := p.header(s.tick - p.sentTick)
-	stateChanged := s.state.changedAt > p.sentTick
-	w.flag(stateChanged)
-	if stateChanged {
-		missedOne := s.state.previousAt > p.sentTick
-		w.flag(missedOne)
-		if missedOne {
-			w.splice(s.state.encodedFull())
-		} else {
-			w.splice(s.state.encodedDelta())
-		}
-	}
+	s.state.writeState(w, p.sentTick)
 	unchanged := uint64(0)
 	for _, k := range p.known {
-		if !k.stays(mark) {
+		switch {
+		case !k.stays(mark, p.sentTick):
 			writeSkip(w, &unchanged)
 			writeOp(w, opGone)
-			continue
-		}
-		from := &k.current
-		switch {
 		case k.changedAt <= p.sentTick:
 			unchanged++
-		case k.previousAt > p.sentTick || k.teleportedAt > p.sentTick:
-			writeSkip(w, &unchanged)
-			writeOp(w, opReplace+bit(k.teleportedAt > p.sentTick))
-			w.splice(k.encodedFull())
-			from = &k.layout.blankRecord
+			p.noteOwned(k.Replica, p.sentTick)
 		default:
-			delta := k.encodedDelta()
-			if k.publicChange {
-				writeSkip(w, &unchanged)
-				w.bits(1, 1)
-				w.splice(delta)
-			} else {
-				unchanged++
-			}
-			from = &k.previous
+			p.writeChanged(w, k.Replica, p.sentTick, &unchanged)
 		}
-		p.noteOwned(k.Replica, from)
 	}
 	writeSkip(w, &unchanged)
 	return p.finishSnapshot(w, s.entered)
+}
+
+// writeState writes the room-wide state for a client that holds that of the given tick.
+func (v *versioned) writeState(w *bitWriter, held uint64) {
+	changed := v.changedAt > held
+	w.flag(changed)
+	if !changed {
+		return
+	}
+	delta := v.deltaFrom(held)
+	w.flag(delta == nil)
+	if delta == nil {
+		w.splice(v.encodedFull())
+	} else {
+		w.splice(&delta.bitWriter)
+	}
+}
+
+// writeChanged writes an entity that has changed since the tick that the client holds of it.
+func (p *Peer) writeChanged(w *bitWriter, e *Replica, held uint64, unchanged *uint64) {
+	teleported := e.teleportedAt > held
+	var delta *delta
+	if !teleported {
+		delta = e.deltaFrom(held)
+	}
+	switch {
+	case delta == nil:
+		writeSkip(w, unchanged)
+		writeOp(w, opReplace+bit(teleported))
+		w.splice(e.encodedFull())
+		held = blankTick
+	case delta.changed:
+		writeSkip(w, unchanged)
+		w.bits(1, 1)
+		w.splice(&delta.bitWriter)
+	default:
+		*unchanged++
+	}
+	p.noteOwned(e, held)
 }
 
 func (p *Peer) finishSnapshot(w *bitWriter, entered []*Replica) []byte {
@@ -197,20 +221,27 @@ func (p *Peer) finishSnapshot(w *bitWriter, entered []*Replica) []byte {
 			w.text(e.owner)
 		}
 		w.splice(e.encodedFull())
-		p.noteOwned(e, &e.layout.blankRecord)
+		p.noteOwned(e, blankTick)
 	}
 	w.flag(false)
 	for _, e := range p.server.owned {
-		e.layout.writeMembers(w, e.from, e.current, private)
+		from := version{record: e.layout.blankRecord}
+		if e.held != blankTick {
+			from, _ = e.at(e.held)
+		}
+		e.layout.writeMembers(w, from.record, e.current, private)
 	}
 	return w.finish()
 }
 
-func (p *Peer) noteOwned(e *Replica, from *[]uint64) {
-	if e.private && e.owner == p.id && p.id != "" {
-		p.server.owned = append(p.server.owned, ownedChange{e, *from})
+// noteOwned queues an entity's owner fields if it is the client's own, which holds those of the given tick.
+func (p *Peer) noteOwned(e *Replica, held uint64) {
+	if e.private && p.owns(e) {
+		p.server.owned = append(p.server.owned, ownedChange{e, held})
 	}
 }
+
+func (p *Peer) owns(e *Replica) bool { return e.owner == p.id && p.id != "" }
 
 func writeOp(w *bitWriter, op uint64) { w.bits(op<<1, 3) }
 

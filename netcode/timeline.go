@@ -17,6 +17,7 @@ const (
 // Times are in ticks.
 type timeline struct {
 	rate           float64
+	extraTicks     float64 // the most that the send rate leaves out between two snapshots
 	offset, jitter float64 // the mean of arrival time minus tick, and the mean deviation from it
 	outlying       bool
 	outlyingSince  float64
@@ -43,14 +44,22 @@ func (t *timeline) arrived(now float64, tick uint64, first bool) {
 	}
 }
 
+// setExtraTicks takes a change of send rate. Drawing waits once for a lower one, since slewing would stutter for seconds.
+func (t *timeline) setExtraTicks(extra float64) {
+	t.clock -= max(extra-t.extraTicks, 0)
+	t.extraTicks = extra
+}
+
 // keepUp bounds the history when snapshots come and no frames do.
 func (t *timeline) keepUp(latest uint64) { t.drawn = max(t.drawn, t.oldest(latest)) }
 
 // oldest is the earliest moment that is kept.
-func (t *timeline) oldest(latest uint64) float64 { return float64(latest) - max(t.rate, 2) }
+func (t *timeline) oldest(latest uint64) float64 {
+	return float64(latest) - max(t.rate, 2) - t.extraTicks
+}
 
 func (t *timeline) delay() float64 {
-	return baseDelay + min(float64(jitterMargin*t.jitter), float64(maxJitterSeconds*t.rate))
+	return baseDelay + t.extraTicks + min(float64(jitterMargin*t.jitter), float64(maxJitterSeconds*t.rate))
 }
 
 func (t *timeline) advance(now, elapsed float64, latest uint64) {

@@ -29,6 +29,10 @@ type Kind struct {
 	MaxSpectators int
 	// TickRate is in ticks per second, at most 1000. Default 30.
 	TickRate int
+	// SendRate is how many snapshots a second package match sends each player,
+	// at most TickRate. Fewer save bytes and CPU, and show others later.
+	// Default: one each tick.
+	SendRate int
 
 	// AutoStart skips the ready phase: the game starts once MinPlayers are
 	// seated. A rematch starts once every player is ready.
@@ -67,6 +71,7 @@ func (k Kind) withDefaults() Kind {
 	k.MaxPlayers = cmp.Or(k.MaxPlayers, 4)
 	k.MinPlayers = cmp.Or(k.MinPlayers, 1)
 	k.TickRate = cmp.Or(k.TickRate, 30)
+	k.SendRate = cmp.Or(k.SendRate, k.TickRate)
 	k.ResumeWindow = cmp.Or(k.ResumeWindow, 20*time.Second)
 	k.LateJoin = k.LateJoin || k.Persistent
 	switch {
@@ -76,6 +81,8 @@ func (k Kind) withDefaults() Kind {
 		panic(fmt.Sprintf("room: kind %q needs 1 <= MinPlayers <= MaxPlayers", k.Name))
 	case k.TickRate < 1 || k.TickRate > maxTickRate:
 		panic(fmt.Sprintf("room: kind %q needs a TickRate from 1 to %d", k.Name, maxTickRate))
+	case k.SendRate < 1 || k.SendRate > k.TickRate:
+		panic(fmt.Sprintf("room: kind %q needs a SendRate from 1 to its TickRate, %d", k.Name, k.TickRate))
 	}
 	return k
 }

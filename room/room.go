@@ -79,6 +79,9 @@ func (r *Room) Logger() *slog.Logger { return r.logger }
 // TickRate returns the ticks per second.
 func (r *Room) TickRate() int { return r.kind.TickRate }
 
+// SendRate returns [Kind.SendRate], or its default. It is safe from any goroutine.
+func (r *Room) SendRate() int { return r.kind.SendRate }
+
 // Tick returns the number of the game's current tick: 1 during the first
 // [Game.Tick], and 0 before it.
 func (r *Room) Tick() uint64 { return r.tick }

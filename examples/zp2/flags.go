@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/gridtick/gridtick/examples/zp2/internal/game"
 )
 
 // settings holds the command line.
@@ -34,6 +36,7 @@ type settings struct {
 
 	maxPlayers int
 	view       float64
+	sendRate   int
 
 	record string
 	replay string
@@ -60,6 +63,7 @@ func (s *settings) flags() *flag.FlagSet {
 	f.StringVar(&s.mapsDir, "maps", "", "`folder` of ZP2 JSON maps for hosts to pick from")
 	f.IntVar(&s.maxPlayers, "max-players", 4, "players in a room")
 	f.Float64Var(&s.view, "view", 0, "how many `cells` far a player sees others (default: everything)")
+	f.IntVar(&s.sendRate, "send-rate", game.TickRate, "`snapshots` a second for each player")
 	s.nats.register(f)
 	f.StringVar(&s.record, "record", "", "`folder` to record every game in")
 	f.StringVar(&s.replay, "replay", "", "a recorded `file` for the page to show in place of the lobby")
@@ -106,6 +110,8 @@ func (s *settings) check() error {
 		return errors.New("-max-players must be at least 1")
 	case s.view < 0 || math.IsNaN(s.view) || math.IsInf(s.view, 0):
 		return errors.New("-view must be a number of cells, or 0 to see everything")
+	case s.sendRate < 1 || s.sendRate > game.TickRate:
+		return fmt.Errorf("-send-rate must be from 1 to the tick rate, %d", game.TickRate)
 	case s.maxConnections < 1:
 		return errors.New("-max-connections must be at least 1")
 	case s.maxPerAddress < 0:

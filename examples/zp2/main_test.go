@@ -31,6 +31,8 @@ func TestAMistakeGetsOneLineAndAFailingExit(t *testing.T) {
 		{[]string{"-three", dir}, []string{"-three", "three.module.js"}},
 		{[]string{"-solid", "walls"}, []string{"need -map"}},
 		{[]string{"-max-players", "0"}, []string{"-max-players"}},
+		{[]string{"-send-rate", "31"}, []string{"-send-rate", "30"}},
+		{[]string{"-send-rate", "0"}, []string{"-send-rate"}},
 		{[]string{"-view", "NaN"}, []string{"-view"}},
 		{[]string{"-lag", "150"}, []string{"-lag"}},
 		{[]string{"-drain", "-1s"}, []string{"-drain"}},

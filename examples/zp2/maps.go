@@ -13,7 +13,7 @@ import (
 // gameOptions opens the maps that the flags name, so that a bad one stops the
 // server now and not a game later.
 func gameOptions(s *settings) (game.Options, error) {
-	options := game.Options{MaxPlayers: s.maxPlayers, View: s.view, Record: s.record}
+	options := game.Options{MaxPlayers: s.maxPlayers, View: s.view, SendRate: s.sendRate, Record: s.record}
 	var err error
 	if s.mapsDir != "" {
 		if options.Store, err = openStore(s.mapsDir); err != nil {

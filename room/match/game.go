@@ -134,12 +134,12 @@ func (g *game[I]) applyInput(value netcode.Value, starved bool) {
 	g.rules.Input(g.match.stepping, input)
 }
 
-// update sends a player the tick, unless it has yet to read earlier ones.
+// update sends a player the tick, unless its send rate skips this one or it has yet to read earlier ones.
 func (g *game[I]) update(p *Player) {
 	m := g.match
 	p.placeEye()
 	switch {
-	case !p.Connected():
+	case !p.Connected() || !p.peer.Due():
 	case p.Backlog() > 0:
 		if p.peer.Queued()-p.peer.QueuedMap() > m.options.MaxQueuedBytes {
 			p.Disconnect(transport.SlowConsumer)

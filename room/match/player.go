@@ -23,7 +23,8 @@ type Player struct {
 
 	binary  bool // it speaks the SDK's protocol
 	left    bool
-	greeted bool // a plain client has had its first message
+	greeted bool  // a plain client has had its first message
+	updates uint8 // counts its snapshots, and wraps
 
 	body  *netcode.Replica   // the controlled entity, if it was put in this tick
 	owned []*netcode.Replica // put in this tick
@@ -84,6 +85,7 @@ func (p *Player) Acknowledged() uint64 { return p.peer.Acknowledged() }
 func (m *Match) add(member *room.Player) *Player {
 	p := &Player{Player: member, match: m, peer: m.server.Join(member.ID()), index: -1}
 	p.send = func(message []byte) { member.Send(transport.Message{Data: message}) }
+	_ = p.SetSendRate(0) // the kind's rate was checked at start-up
 	m.members[member] = p
 	if member.Spectator() {
 		m.spectators = append(m.spectators, p)

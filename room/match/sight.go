@@ -21,7 +21,6 @@ type sight struct {
 	filed, anywhere []*netcode.Replica                  // those in the index, and those with no position
 	candidates      []*netcode.Replica
 
-	tick   uint64
 	viewer *Player
 	filter func(e *netcode.Replica, known bool) bool // admits, bound once
 }
@@ -44,7 +43,6 @@ func (s *sight) init(options *Options, grid *gridmap.Map) (err error) {
 
 // refile brings the index up to the tick just committed.
 func (s *sight) refile(all []*netcode.Replica) {
-	s.tick++
 	if s.index == nil {
 		return
 	}
@@ -81,6 +79,7 @@ func (s *sight) limited(p *Player) bool {
 // update sends the player what it sees.
 func (s *sight) update(p *Player, all []*netcode.Replica) {
 	s.viewer = p
+	p.updates++
 	switch limited := s.limited(p); {
 	case !limited && s.rule == nil:
 		p.peer.Update(all, nil, p.send)
@@ -99,7 +98,7 @@ func (s *sight) admits(e *netcode.Replica, known bool) bool {
 	p := s.viewer
 	x, y, placed := e.Position()
 	// Most of the fog's cost is in proving that hidden entities are not nearly in sight, so they take turns at that.
-	peeks := known || (uint64(e.ID())+s.tick)%2 == 0
+	peeks := known || (uint8(e.ID())+p.updates)%2 == 0
 	if placed && !s.seesPlace(p, x, y, known, peeks) {
 		return e.Owner() == p.ID()
 	}

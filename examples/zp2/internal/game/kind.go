@@ -12,6 +12,9 @@ import (
 	"github.com/gridtick/gridtick/room/match"
 )
 
+// TickRate is the game's ticks per second.
+const TickRate = 30
+
 const maxSpectators = 16
 
 // Options configure the game. The zero value is ZP2 as it comes.
@@ -24,6 +27,8 @@ type Options struct {
 	MaxPlayers int
 	// View is how far a player sees others, in cells. Default: no limit.
 	View float64
+	// SendRate is the snapshots a second for each player, at most [TickRate]. Default: one each tick.
+	SendRate int
 	// Record is a folder that gets a replay file of each game. Default: none.
 	Record string
 }
@@ -48,6 +53,8 @@ func Kind(options Options) room.Kind {
 		Name:          "zp2",
 		MaxPlayers:    options.MaxPlayers,
 		MaxSpectators: maxSpectators,
+		TickRate:      TickRate,
+		SendRate:      options.SendRate,
 		Choices:       func() map[string][]string { return map[string][]string{mapProperty: mapIDs(options.Store)} },
 		NewGame: func(r *room.Room) (room.Game, error) {
 			id := r.Property(mapProperty)

@@ -22,6 +22,7 @@ export class DrawClock {
   /** The mean of arrival time minus tick. */
   #offset;
   #jitter = 0;
+  #extraTicks = 0;
   /** @type {number | null} */
   #outliersSince = null;
   /** @type {number | null} */
@@ -41,7 +42,16 @@ export class DrawClock {
 
   /** The earliest moment that is kept. */
   get oldest() {
-    return this.#latest - Math.max(this.#rate, 2);
+    return this.#latest - Math.max(this.#rate, 2) - this.#extraTicks;
+  }
+
+  /**
+   * Takes a change of send rate. Drawing waits once for a lower one, since slewing would stutter for seconds.
+   * @param {number} extra the most ticks that it leaves out between two snapshots
+   */
+  setExtraTicks(extra) {
+    if (this.#smooth !== null) this.#smooth -= Math.max(extra - this.#extraTicks, 0);
+    this.#extraTicks = extra;
   }
 
   /** Skips ahead, so that less of the past need be kept. */
@@ -50,7 +60,7 @@ export class DrawClock {
   }
 
   get delay() {
-    return BASE_DELAY + Math.min(3 * this.#jitter, MAX_JITTER_DELAY_SECONDS * this.#rate);
+    return BASE_DELAY + this.#extraTicks + Math.min(3 * this.#jitter, MAX_JITTER_DELAY_SECONDS * this.#rate);
   }
 
   /**
