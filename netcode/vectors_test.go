@@ -336,8 +336,22 @@ func recapSession(t *testing.T) sessionVector {
 	return tp.session(t, "receipts, a resume that repeats events, and one that has lost some", false)
 }
 
+func sendRateSession(t *testing.T) sessionVector {
+	s := newStage(t, &ServerOptions{Map: func() []byte { return tinyMap }})
+	parade(s, 1)
+	a := s.play("p1", 40*time.Millisecond, 0)
+	a.frame = 43171 * time.Microsecond
+	tp := record(a, true)
+	tp.press(walkInput{DX: 1})
+	for _, rate := range []int{10, 4, 0} {
+		must(t, a.peer.SetSendRate(rate))
+		s.run(600 * time.Millisecond)
+	}
+	return tp.session(t, "a send rate that changes", true)
+}
+
 func TestVectorsAreWhatTheServerWrites(t *testing.T) {
-	sessions := []sessionVector{replicationSession(t), predictionSession(t), recapSession(t)}
+	sessions := []sessionVector{replicationSession(t), predictionSession(t), recapSession(t), sendRateSession(t)}
 	data, err := json.Marshal(vectors{vectorsAbout, makeValueVectors(), sessions})
 	must(t, err)
 	for _, start := range []string{`{"raw":`, `{"at":`, `"sessions":`, `"values":`} {

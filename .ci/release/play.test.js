@@ -43,6 +43,22 @@ for (const [clients, server] of [
   });
 }
 
+test("released clients play uncorrected at a third of the snapshots", async (t) => {
+  const { port } = await startExample(t, "zp2", ["-three", "off", "-send-rate", "10"], current);
+  const url = `ws://127.0.0.1:${port}/`;
+  const load = await buildExample("zp2/load", release.source);
+  const flags = ["-url", url, "-rooms", "2", "-players", "3", "-for", "2s", "-json"];
+  const report = JSON.parse((await run(load, flags)).stdout);
+  assert.deepEqual([report.players, report.in_view, report.corrections, report.errors], [6, 3, 0, 0]);
+
+  const library = await startZP2(t, release);
+  const link = await startProxy(t, port);
+  const page = await openPage(t, `${library.url}/gridtick/index.js`);
+  await page.exposeFunction("cutLink", link.cut);
+  const played = await page.evaluate(playAGame, `ws://127.0.0.1:${link.port}/`);
+  assert.deepEqual([played.corrections, played.keptEntity], [0, true]);
+});
+
 /** Runs in the page: two players meet, walk, lose their links, walk on, and part. */
 async function playAGame(url) {
   const { connect, move } = await import("/gridtick/index.js");

@@ -22,7 +22,8 @@ export class DrawClock {
   /** The mean of arrival time minus tick. */
   #offset;
   #jitter = 0;
-  #extraTicks = 0;
+  /** The most ticks that the send rate leaves out between two snapshots. */
+  #extraTicks;
   /** @type {number | null} */
   #outliersSince = null;
   /** @type {number | null} */
@@ -32,8 +33,10 @@ export class DrawClock {
    * @param {number} rate ticks per second
    * @param {number} tick of the first snapshot
    * @param {number} now
+   * @param {number} extraTicks
    */
-  constructor(rate, tick, now) {
+  constructor(rate, tick, now, extraTicks = 0) {
+    this.#extraTicks = extraTicks;
     this.#rate = rate;
     this.drawn = tick;
     this.#latest = tick;
@@ -47,7 +50,7 @@ export class DrawClock {
 
   /**
    * Takes a change of send rate. Drawing waits once for a lower one, since slewing would stutter for seconds.
-   * @param {number} extra the most ticks that it leaves out between two snapshots
+   * @param {number} extra
    */
   setExtraTicks(extra) {
     if (this.#smooth !== null) this.#smooth -= Math.max(extra - this.#extraTicks, 0);

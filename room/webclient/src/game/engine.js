@@ -16,6 +16,7 @@ import { StepClock } from "./step-clock.js";
 
 export const WELCOME = 1;
 const [SNAPSHOT, EVENT, CELLS, MAP, REPLY, PONG, RECAP, HANDOVER, CAUSE] = [2, 3, 4, 5, 6, 7, 8, 9, 10];
+const PACE = 11;
 /** @type {(type: number) => boolean} */
 export const needsWelcome = (type) => type >= SNAPSHOT && type <= RECAP;
 const [BEGIN, INPUT, COMMAND, PING, RECEIPT] = [16, 17, 18, 19, 20];
@@ -47,6 +48,8 @@ export class Engine {
   #lastView;
   /** Announced for the next snapshot. @type {import("../codec/snapshot.js").Handovers | undefined} */
   #handovers;
+  /** The most ticks that the send rate leaves out between two snapshots. */
+  #extraTicks = 0;
   #lastCall = 0;
   /** @type {Map<number, {reply: import("../codec/scalars.js").Type, resolve: (reply: any) => void, reject: (error: Error) => void}>} */
   #calls = new Map();
@@ -89,6 +92,7 @@ export class Engine {
     else if (type === MAP) this.#receiveMap(reader);
     else if (type === HANDOVER) this.#handovers = readHandovers(reader, this.snapshot);
     else if (type === CAUSE) this.predictor.forecast.readCause(reader);
+    else if (type === PACE) this.#receivePace(reader);
     else if (type === REPLY) this.#receiveReply(reader);
     else if (type === RECAP) this.#tally.readRecap(reader);
     else if (type === PONG) {
@@ -201,12 +205,20 @@ export class Engine {
     const count = this.#tally.receipt(snapshot.tick, this.welcome.tickRate);
     if (count !== null) this.#write(message(RECEIPT).varUint(7, count));
     if (this.drawClock) this.drawClock.observe(snapshot.tick, now);
-    else this.drawClock = new DrawClock(this.welcome.tickRate, snapshot.tick, now);
+    else this.drawClock = new DrawClock(this.welcome.tickRate, snapshot.tick, now, this.#extraTicks);
     this.scene.record(snapshot, this.drawClock, this.predictor);
     this.stepClock.steer(snapshot);
     this.predictor.reconcile(snapshot, this.drawClock.drawn);
     this.predictor.announce(this.drawClock.drawn);
     this.#events.emit("snapshot", snapshot.tick);
+  }
+
+  /** @param {BitReader} reader */
+  #receivePace(reader) {
+    const extra = reader.varUint(4, this.welcome.tickRate - 1, "gap between snapshots");
+    reader.end();
+    this.#extraTicks = extra;
+    this.drawClock?.setExtraTicks(extra);
   }
 
   /** @param {BitReader} reader */
