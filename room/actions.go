@@ -41,6 +41,7 @@ func (c *Client) TakeSeat() error {
 	if err != nil {
 		return err
 	}
+	r.makeWay()
 	r.leaveGame(p, TookSeat)
 	p.spectator = false
 	r.addPlayer()

@@ -8,6 +8,7 @@ func (r *Room) shut() {
 	why := r.closing
 	r.pulse.beginWork()
 	r.idleAlarm.stop()
+	r.botAlarm.stop()
 	r.endWaiting()
 	r.publish(func(*listing) { r.withdraw(why) })
 	r.cancel()

@@ -11,9 +11,11 @@ type Info struct {
 	Kind     string
 	HostName string
 	// Players and Spectators include reserved seats and dropped members.
+	// Bots are not among the Players, since their seats are free to people.
 	Players    int
 	MaxPlayers int
 	Spectators int
+	Bots       int
 	Playing    bool
 	Private    bool
 	// Joinable reports whether one more player would get in.

@@ -44,6 +44,14 @@ type Kind struct {
 	// [Manager.Create] makes them.
 	Persistent bool
 
+	// Bots is the most bots that a room seats by itself, in seats that are empty.
+	// They count towards MinPlayers, and make way for people. In a running game
+	// they come and go only with LateJoin. See [Room.AddBot]. Default none.
+	Bots int
+	// BotDelay is how long a room's first player waits for people before those
+	// bots come. Default no time.
+	BotDelay time.Duration
+
 	// ReadyTimeout starts the game this long after MinPlayers are ready, with no
 	// word from the host. Players who are not ready by then are removed with
 	// [NotReady]. A newcomer starts the time again. Default never.
@@ -79,6 +87,8 @@ func (k Kind) withDefaults() Kind {
 		panic(fmt.Sprintf("room: kind %q has no NewGame", k.Name))
 	case k.MinPlayers < 1 || k.MinPlayers > k.MaxPlayers:
 		panic(fmt.Sprintf("room: kind %q needs 1 <= MinPlayers <= MaxPlayers", k.Name))
+	case k.Bots < 0 || k.BotDelay < 0:
+		panic(fmt.Sprintf("room: kind %q has a negative Bots or BotDelay", k.Name))
 	case k.TickRate < 1 || k.TickRate > maxTickRate:
 		panic(fmt.Sprintf("room: kind %q needs a TickRate from 1 to %d", k.Name, maxTickRate))
 	case k.SendRate < 1 || k.SendRate > k.TickRate:

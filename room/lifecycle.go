@@ -16,6 +16,7 @@ func (r *Room) review() {
 		r.closeIfUnwanted()
 		r.notePresence()
 	})
+	r.fillWithBots()
 	if r.closing != "" || r.game != nil || !r.startsByItself() {
 		return
 	}
@@ -75,7 +76,7 @@ func (r *Room) start() error {
 
 // markPlaying lists the room as playing, or says why it cannot start yet.
 func (r *Room) markPlaying() error {
-	seated := r.countPlayers(func(*Player) bool { return true })
+	seated := r.countPlayers(anybody)
 	m := r.manager
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -85,7 +86,7 @@ func (r *Room) markPlaying() error {
 	case r.kind.Persistent:
 	case m.load.overloaded:
 		return Overloaded
-	case seated < r.kind.MinPlayers:
+	case seated < r.peopleNeeded():
 		return fmt.Errorf("%w: the game needs %d players", NotReady, r.kind.MinPlayers)
 	case seated < r.listing.Players && !r.kind.LateJoin:
 		return fmt.Errorf("%w: a player is still joining", NotReady)

@@ -18,6 +18,9 @@ func (r *Room) admit(c *Client, token string) {
 		r.released = append(r.released, c)
 		return
 	}
+	if !resumed && !p.spectator {
+		r.makeWay()
+	}
 	r.connect(p, c)
 	if !resumed {
 		r.addMember(p)
@@ -139,7 +142,7 @@ func (r *Room) confirm(p *Player) {
 	})
 }
 
-// chooseHost gives a room with no host its first player.
+// chooseHost gives a room with no host its first player who is a person.
 func (r *Room) chooseHost() (changed bool) {
 	if r.host != nil && !r.host.gone {
 		return false
@@ -147,7 +150,7 @@ func (r *Room) chooseHost() (changed bool) {
 	old := r.host
 	r.host = nil
 	name := ""
-	if i := slices.IndexFunc(r.members, func(p *Player) bool { return !p.spectator }); i >= 0 {
+	if i := slices.IndexFunc(r.members, func(p *Player) bool { return !p.spectator && !p.bot }); i >= 0 {
 		r.host = r.members[i]
 		name = r.host.name
 	}
@@ -178,8 +181,13 @@ func (r *Room) remove(p *Player, why Reason) {
 	if p.gone {
 		return
 	}
+	r.leaver = p
 	r.leaveGame(p, why)
+	r.leaver = nil
 	r.publish(func(l *listing) {
+		if p.bot {
+			r.forgetBot(why)
+		}
 		p.seat.vacate(why)
 		if why == Kicked {
 			l.ban(p.request)

@@ -26,6 +26,7 @@ type Player struct {
 	chatBefore uint64 // lines that were said before it joined
 	endBefore  uint64 // the number of the last game that ended before it joined
 	spectator  bool
+	bot        bool
 	resumable  bool
 	confirmed  bool // the connection has sent something since it got its token
 	ready      bool
@@ -51,10 +52,10 @@ func (p *Player) Room() *Room { return p.room }
 func (p *Player) Spectator() bool { return p.spectator }
 
 // Ready reports whether the player is ready for the next game.
-func (p *Player) Ready() bool { return p.ready }
+func (p *Player) Ready() bool { return p.ready || p.bot }
 
 // Connected is false while the player is dropped, and after it has left.
-func (p *Player) Connected() bool { return p.client != nil }
+func (p *Player) Connected() bool { return p.client != nil || p.bot && !p.gone }
 
 // Protocol returns the subprotocol of the player's latest connection.
 func (p *Player) Protocol() string { return p.protocol }

@@ -50,6 +50,7 @@ const (
 	WaitTimeout   Reason = "wait_timeout"     // no game started within Kind.WaitTimeout
 	Restarted     Reason = "server_restarted" // the seat went with an earlier process
 	TookSeat      Reason = "took_seat"        // a spectator leaves the game to join it as a player
+	MadeWay       Reason = "made_way"         // a bot gave its seat to a person
 )
 
 // endOfConnection names why a connection failed, and says whether its seat

@@ -28,6 +28,8 @@ type Room struct {
 
 	members    []*Player // in join order; replaced on removal, so it can be ranged over meanwhile
 	host       *Player
+	leaver     *Player // during its Game.Leave
+	botsWanted int     // Kind.Bots, or fewer once some were put out
 	properties map[string]string
 	chat       []Event
 
@@ -43,6 +45,7 @@ type Room struct {
 	idleAlarm  *alarm // Options.IdleTimeout
 	waitAlarm  *alarm // Kind.WaitTimeout
 	readyAlarm *alarm // Kind.ReadyTimeout
+	botAlarm   *alarm // Kind.BotDelay
 	mayEmpty   bool   // the room closes when it has no players
 	closing    Reason // set once the room is to close
 	onClose    func(*Room, Reason)
@@ -56,6 +59,7 @@ type Room struct {
 // newRoom is called with Manager.mu held.
 func newRoom(m *Manager, id string, kind *Kind, properties map[string]string, private bool) *Room {
 	r := &Room{manager: m, kind: kind, id: id, serial: m.roomsMade, properties: properties, onClose: kind.OnClose}
+	r.botsWanted = kind.Bots
 	r.logger = m.options.Logger.With("room", id)
 	r.ctx, r.cancel = context.WithCancel(context.Background())
 	r.inbox.wake = make(chan struct{}, 1)
@@ -93,7 +97,7 @@ func (r *Room) Property(name string) string { return r.properties[name] }
 // change the slice.
 func (r *Room) Members() []*Player { return r.members }
 
-// Host returns the player who joined first, or nil.
+// Host returns the person who joined first as a player, or nil.
 func (r *Room) Host() *Player { return r.host }
 
 // Game returns the running game, or nil while the room waits.

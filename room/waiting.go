@@ -27,7 +27,7 @@ func (r *Room) startsByItself() bool {
 		return false
 	}
 	for _, p := range r.members {
-		if !p.spectator && !p.ready {
+		if !p.spectator && !p.Ready() {
 			r.remove(p, NotReady)
 		}
 	}
@@ -38,7 +38,7 @@ func (r *Room) startsByItself() bool {
 func (r *Room) updateReadyAlarm() {
 	switch {
 	case r.kind.ReadyTimeout <= 0:
-	case r.countPlayers((*Player).Ready) < r.kind.MinPlayers:
+	case r.countPlayers((*Player).Ready) < r.peopleNeeded():
 		r.resetReadyAlarm()
 	case r.readyAlarm == nil:
 		r.readyAlarm = r.setAlarm(r.kind.ReadyTimeout, func() {}) // it need only wake the room
@@ -68,11 +68,13 @@ func (r *Room) allReady() bool {
 	return r.countPlayers(func(p *Player) bool { return !p.ready }) == 0
 }
 
-// countPlayers leaves spectators out.
+func anybody(*Player) bool { return true }
+
+// countPlayers leaves spectators and bots out.
 func (r *Room) countPlayers(counts func(*Player) bool) int {
 	n := 0
 	for _, p := range r.members {
-		if !p.spectator && counts(p) {
+		if !p.spectator && !p.bot && counts(p) {
 			n++
 		}
 	}

@@ -48,6 +48,7 @@ type (
 	playerJSON struct {
 		ID   string `json:"id"`
 		Name string `json:"name,omitempty"`
+		Bot  bool   `json:"bot,omitempty"`
 	}
 	endJSON struct {
 		Reason string `json:"reason"`

@@ -101,6 +101,9 @@ func (x *index) addPlayer(t recordType, v playerJSON) {
 	if t == joinRecord {
 		x.present[v.ID] = len(x.info.Players)
 		x.info.Players = append(x.info.Players, Player{ID: v.ID, Name: v.Name, Joined: next})
+		if v.Bot {
+			x.info.Bots = append(x.info.Bots, v.ID)
+		}
 	}
 }
 

@@ -27,6 +27,8 @@ type Info struct {
 
 	// Players lists everyone who played, in join order.
 	Players []Player
+	// Bots has the ids of the players that the server played.
+	Bots []string
 	// FirstTick and LastTick are the ends of what can be played, both included.
 	FirstTick, LastTick uint64
 	// End is why the recording ended, such as "game_over". It is empty if the file stops before saying so.

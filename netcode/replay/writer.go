@@ -55,7 +55,12 @@ func (w *Writer) Message(message []byte) {
 }
 
 // Join notes that a player takes part from the current tick on.
-func (w *Writer) Join(id, name string) { w.writeJSON(joinRecord, playerJSON{id, name}) }
+func (w *Writer) Join(id, name string) { w.writeJSON(joinRecord, playerJSON{ID: id, Name: name}) }
+
+// JoinBot is Join for a player that the server plays.
+func (w *Writer) JoinBot(id, name string) {
+	w.writeJSON(joinRecord, playerJSON{ID: id, Name: name, Bot: true})
+}
 
 // Leave notes that a player is gone from the current tick on.
 func (w *Writer) Leave(id string) { w.writeJSON(leaveRecord, playerJSON{ID: id}) }

@@ -11,7 +11,8 @@ type Listing struct {
 	ID         string
 	Kind       string
 	HostName   string
-	Players    int
+	Players    int // people only
+	Bots       int // in seats that people can take
 	MaxPlayers int
 	Playing    bool
 	Joinable   bool
@@ -73,7 +74,7 @@ func listings(list lobbymsg.RoomList) []Listing {
 	for i, r := range list.Rooms {
 		rooms[i] = Listing{
 			ID: r.RoomID, Kind: r.Kind, HostName: r.HostName, Players: r.PlayerCount, MaxPlayers: r.MaxPlayers,
-			Playing: r.Phase == lobbymsg.Playing, Joinable: r.Joinable, Properties: r.Properties,
+			Playing: r.Phase == lobbymsg.Playing, Joinable: r.Joinable, Properties: r.Properties, Bots: r.Bots,
 		}
 	}
 	return rooms

@@ -28,6 +28,7 @@ type Member struct {
 	Ready     bool
 	Connected bool
 	Spectator bool
+	Bot       bool // the server plays it
 }
 
 // Room returns the client's room, or nil. It stays while the client reconnects.

@@ -145,6 +145,7 @@ func newManager(opts room.Options) *room.Manager {
 		room.Kind{Name: "four", NewGame: newGame, MaxSpectators: 1, ResumeWindow: patience},
 		room.Kind{Name: "duel: 1 v 1", NewGame: newGame, MaxPlayers: 2, MinPlayers: 2, AutoStart: true},
 		room.Kind{Name: "world", NewGame: newGame, MaxPlayers: 100, Persistent: true},
+		room.Kind{Name: "bots", NewGame: newGame, MaxPlayers: 2, Persistent: true, Bots: 2},
 	)
 }
 

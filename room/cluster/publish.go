@@ -88,6 +88,6 @@ func (n *Node) write(s *session, id string, info *room.Info) error {
 
 // same compares what can change in a room's life.
 func same(a, b *room.Info) bool {
-	return a.Players == b.Players && a.Spectators == b.Spectators && a.Playing == b.Playing &&
-		a.Joinable == b.Joinable && a.HostName == b.HostName && maps.Equal(a.Properties, b.Properties)
+	return a.Players == b.Players && a.Spectators == b.Spectators && a.Bots == b.Bots &&
+		a.Playing == b.Playing && a.Joinable == b.Joinable && a.HostName == b.HostName && maps.Equal(a.Properties, b.Properties)
 }

@@ -145,7 +145,9 @@ func (k *codec) state(c *room.Client) lobbymsg.RoomState {
 }
 
 func describeMember(p *room.Player) lobbymsg.Member {
-	return lobbymsg.Member{ID: p.ID(), Name: p.Name(), Ready: p.Ready(), Connected: p.Connected(), Spectator: p.Spectator()}
+	return lobbymsg.Member{
+		ID: p.ID(), Name: p.Name(), Ready: p.Ready(), Connected: p.Connected(), Spectator: p.Spectator(), Bot: p.Bot(),
+	}
 }
 
 func phase(info room.Info) string {

@@ -146,7 +146,7 @@ func listRooms(local, remote []room.Info, withRunning bool) lobbymsg.RoomList {
 
 func describeRoom(r room.Info) lobbymsg.Listing {
 	return lobbymsg.Listing{
-		RoomID: r.ID, HostName: r.HostName, PlayerCount: r.Players, MaxPlayers: r.MaxPlayers,
+		RoomID: r.ID, HostName: r.HostName, PlayerCount: r.Players, MaxPlayers: r.MaxPlayers, Bots: r.Bots,
 		Kind: r.Kind, Phase: phase(r), Properties: r.Properties, Joinable: r.Joinable,
 	}
 }

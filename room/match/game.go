@@ -14,11 +14,12 @@ type game[I any] struct {
 	rules    Rules[I]
 	declared *netcode.Input[I]
 	input    I
+	bots     map[*Player]func() I      // what Rules.Bot returned
 	apply    func(netcode.Value, bool) // applyInput, bound once
 }
 
 func newGame[I any](m *Match, declared *netcode.Input[I], rules Rules[I]) *game[I] {
-	g := &game[I]{match: m, rules: rules, declared: declared}
+	g := &game[I]{match: m, rules: rules, declared: declared, bots: map[*Player]func() I{}}
 	g.apply = g.applyInput
 	g.rules.Plain.fillIn(m)
 	m.sight.rule = m.options.Visible
@@ -36,6 +37,7 @@ func (g *game[I]) Leave(member *room.Player, why room.Reason) {
 	p := g.match.members[member]
 	p.peer.Flush(p.send)
 	g.match.remove(p)
+	delete(g.bots, p)
 	if g.rules.Leave != nil {
 		g.rules.Leave(p, why)
 	}
@@ -89,6 +91,9 @@ func (g *game[I]) Tick() {
 	m.nextController = 0
 	dropped := 0
 	for _, p := range m.players {
+		if p.Bot() {
+			g.queueBotInput(p)
+		}
 		m.stepping = p
 		dropped += p.peer.Step(g.apply)
 	}
@@ -146,7 +151,7 @@ func (g *game[I]) update(p *Player) {
 		}
 	default:
 		m.sight.update(p, m.server.Replicas())
-		if !p.binary {
+		if !p.binary && !p.Bot() {
 			g.rules.Plain.update(p)
 		}
 	}

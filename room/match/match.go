@@ -51,12 +51,20 @@ func New[I any](level *gridmap.Map, setup func(m *Match) Rules[I], options *Opti
 	if err != nil {
 		panic(err)
 	}
+	newBot, err := checkBot[I](filled.Bot)
+	if err != nil {
+		panic(err)
+	}
 	return func(r *room.Room) (room.Game, error) {
 		m, err := newMatch(r, level, filled)
 		if err != nil {
 			return nil, err
 		}
-		g := newGame(m, input, setup(m))
+		rules := setup(m)
+		if rules.Bot == nil {
+			rules.Bot = newBot
+		}
+		g := newGame(m, input, rules)
 		if filled.Start != nil {
 			filled.Start(m)
 		}

@@ -27,6 +27,8 @@ type Options struct {
 	// Tick is called once a tick, after the inputs and before [Rules.Tick]. It may [Put] entities, [Emit] events and,
 	// in a [Simple] game, change players' states through [StateOf].
 	Tick func(m *Match)
+	// Bot is [Rules.Bot] for a [Simple] game: a func(*Player) func() I, where I is the game's input.
+	Bot any
 
 	// ViewRadius is how near to a player, in cells, an entity must come to be sent. An entity's position is its fields
 	// x and y; one with none is sent to all, and an owner always gets its own. Default: no limit.
@@ -68,6 +70,10 @@ type Rules[I any] struct {
 	// Input runs one step of one player; see [Step]. In a tick a player usually has one, but may have none or two.
 	// Slices in the input are reused after the call.
 	Input func(p *Player, input I)
+	// Bot is called once for each bot in the match, before its first step. The function that it returns gives that bot's
+	// input in each tick, and may keep the bot's memory. By default a bot gives the zero input. [room.Kind.Bots] and
+	// [room.Room.AddBot] seat bots.
+	Bot func(p *Player) func() I
 	// Neutral makes the input for [Options.NeutralAfter] from the last real one. Default: the zero input.
 	Neutral func(last I) I
 	// Tick is called once a tick, after the inputs and [Options.Tick]. By its end the game must have [Put] every entity

@@ -94,7 +94,11 @@ func (r *recorder) notePlayers() {
 		}
 	}
 	for _, p := range players[stayed:] {
-		r.writer.Join(p.ID(), p.Name())
+		if p.Bot() {
+			r.writer.JoinBot(p.ID(), p.Name())
+		} else {
+			r.writer.Join(p.ID(), p.Name())
+		}
 	}
 	r.players = append(r.players[:0], players...)
 }

@@ -153,6 +153,7 @@ type Listing struct {
 	Phase       string            `json:"phase"`
 	Properties  map[string]string `json:"properties"`
 	Joinable    bool              `json:"joinable"`
+	Bots        int               `json:"bots,omitempty"`
 }
 
 // RoomState is the data of room_state.
@@ -177,6 +178,7 @@ type Member struct {
 	Ready     bool   `json:"ready"`
 	Connected bool   `json:"connected"`
 	Spectator bool   `json:"spectator"`
+	Bot       bool   `json:"bot,omitempty"`
 }
 
 // Left is the data of member_left, and without ID of left and seat_lost.

@@ -30,7 +30,8 @@ import { Session } from "./session.js";
  * @typedef {object} RoomListing
  * @property {string} id
  * @property {string} hostName
- * @property {number} players
+ * @property {number} players people only
+ * @property {number} [bots] in seats that people can take; left out if there are none
  * @property {number} maxPlayers
  * @property {string} kind
  * @property {boolean} playing

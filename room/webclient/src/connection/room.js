@@ -13,6 +13,7 @@ const MAX_EARLY_CHAT = 64;
  * @property {boolean} ready
  * @property {boolean} connected false while the seat waits for its owner to resume
  * @property {boolean} spectator
+ * @property {true} [bot] set if the server plays it
  */
 
 /**
@@ -254,6 +255,7 @@ export class Room extends Game {
       ready: Boolean(member.ready),
       connected: Boolean(member.connected),
       spectator: Boolean(member.spectator),
+      ...(member.bot && { bot: true }),
     }));
     for (const member of this.members) {
       if (before.has(member.id)) before.delete(member.id);

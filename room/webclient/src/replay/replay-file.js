@@ -15,6 +15,7 @@ const [INFO, TICK, KEYFRAME, JOIN, LEAVE, END] = [1, 2, 3, 4, 5, 6];
  * @typedef {object} ReplayPlayer
  * @property {string} id what `Entity.owner` holds
  * @property {string} name typed by a user: show it as text, never as HTML
+ * @property {true} [bot] set if the server played it
  * @property {number} joined the first tick with the player
  * @property {number} left the first tick without, or 0 if the player stayed to the end
  */
@@ -153,8 +154,10 @@ export class ReplayFile {
   }
 
   /** @type {(type: number, player: any) => void} */
-  #addPlayer(type, { id, name }) {
+  #addPlayer(type, { id, name, bot }) {
+    /** @type {ReplayPlayer} */
     const player = { id: text(id), name: text(name), joined: this.lastTick + 1, left: 0 };
+    if (bot === true) player.bot = true;
     const before = this.#present.get(player.id);
     if (before) before.left = player.joined;
     this.#present.delete(player.id);

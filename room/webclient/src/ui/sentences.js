@@ -29,6 +29,7 @@ export const sentences = {
   kicked: "The host removed you from that room.",
   took_seat: "You have taken a seat.",
   left: "You have left the game.",
+  made_way: "A bot gave its seat to a person.",
   node_lost: "The server that held your room has gone down.",
   replaced: "You are playing in another tab or on another device.",
   resume_expired: "You were away for too long, and your seat is gone.",
