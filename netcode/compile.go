@@ -139,6 +139,9 @@ func (f *field) compileMember(member reflect.StructField, path string, base uint
 	cosmetic := tag.flag("cosmetic")
 	solid := tag.solidSize()
 	child, err := compileField(member.Type, path, tag, depth+1)
+	if solid > 0 && depth > 0 && err == nil {
+		err = &detailed{errBadType, path + " has the solid option, which only fields at the top level can"}
+	}
 	child.solid = solid
 	child.name = name
 	child.owner = owner

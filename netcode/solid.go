@@ -42,13 +42,13 @@ func (t *tags) solidSize() float64 {
 
 // findSolid notes the field with the solid option, and returns what is wrong with it, if anything.
 func (l *layout) findSolid() (problem string) {
-	for _, leaf := range l.leaves {
-		f := leaf.field
+	for i := range l.fields {
+		f := &l.fields[i]
 		switch {
 		case f.solid == 0:
 			continue
-		case l.solidField != nil || l.member(f.name) != f || f.owner:
-			return "may have the solid option on only one field, at the top level and without the owner option"
+		case l.solidField != nil || f.owner:
+			return "may have the solid option on only one field, and not with the owner option"
 		case f.typ != boolField && f.typ != intField:
 			return "has the solid option on a field that is neither a bool nor an integer"
 		case l.x == nil:

@@ -1,6 +1,7 @@
 package match_test
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/gridtick/gridtick/gridmap"
 	"github.com/gridtick/gridtick/netcode"
+	"github.com/gridtick/gridtick/netcode/replay"
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/match"
 	"github.com/gridtick/gridtick/room/roomtest"
@@ -277,6 +279,55 @@ func checkEqualToServer(t *testing.T, h *hand) {
 	same(t, "entities", drawn, want)
 	same(t, "map", h.World().String(), level)
 	same(t, "drawn map", h.DrawnWorld().String(), level)
+}
+
+func TestAStepThatRewritesTheMapOnTheClientAloneLeavesItRight(t *testing.T) {
+	roomtest.Run(t, kind.Yard(nil), func(t *testing.T, s *roomtest.Server) {
+		h := joinYard(s, "crates", 1)
+		roomtest.Predict(h.Client, func(c *yard.Context, _ *yard.Player, in yard.Input) {
+			if in.Build {
+				c.World.Set(2, 1, gridmap.Wall)
+				c.World.Define(gridmap.Floor, gridmap.BlocksMovement)
+			}
+		})
+		h.tap(yard.Input{Build: true, Refused: true})
+		same(t, "floor blocks at first", h.World().Blocked(1, 3), true)
+		s.Step(20)
+		same(t, "floor blocks in the end", h.World().Blocked(1, 3), false)
+		checkEqualToServer(t, h)
+	})
+}
+
+func TestAReplayHoldsWhatStepsDid(t *testing.T) {
+	dir := t.TempDir()
+	roomtest.Run(t, kind.Yard(nil), func(_ *testing.T, s *roomtest.Server) {
+		h := joinYard(s, "crates", 1)
+		s.Do(h.Client, func(r *room.Room) { match.Of(r).Record(dir) })
+		h.hold(yard.Input{DX: 1})
+		s.Step(14)
+		h.tap(yard.Input{Bomb: true})
+		s.Step(15)
+	})
+	var world gridmap.Map
+	var events []string
+	reader, err := replay.NewReader(bytes.NewReader(recordings(t, dir)[0]), &netcode.ClientOptions{
+		OnMap:       func(_ uint64, data []byte) error { return world.UnmarshalBinary(data) },
+		OnDrawnCell: func(c netcode.CellChange) { world.Set(c.X, c.Y, gridmap.Cell(c.Cell)) },
+		OnEvent:     func(_ uint64, name string, _ netcode.Value) { events = append(events, name) },
+	})
+	must(t, err)
+	for now := time.Duration(0); reader.Next() == nil; now += time.Second {
+		reader.Game().Update(now)
+	}
+	var bombs []netcode.ID
+	for e := range reader.Game().Known() {
+		if e.Kind() == "bomb" {
+			bombs = append(bombs, e.ID())
+		}
+	}
+	same(t, "events", events, []string{"placed"})
+	same(t, "bombs", len(bombs), 1)
+	same(t, "the crate", []gridmap.Cell{world.At(3, 1), world.At(4, 1)}, []gridmap.Cell{gridmap.Floor, yard.Crate})
 }
 
 func TestPlayersWhoJoinInOneTickGetCellsOfTheirOwn(t *testing.T) {
