@@ -19,8 +19,8 @@ test("a recorded game is watched with pause, speed and seek, also when cut short
   const first = { Ada: await place(ada, "Ada"), Bo: await place(bo, "Bo") };
   await bo.keyboard.down("s");
   await walk(ada, "Ada", "d", { x: 30.6 });
-  await bo.keyboard.up("s");
   await until(bo, (room) => room.tick > 200 && room.me.state.y > 30.5);
+  await bo.keyboard.up("s");
   const last = { Ada: await place(ada, "Ada"), Bo: await place(bo, "Bo") };
   assert.equal(await live.stop("SIGINT"), 0);
   await Promise.all([ada.close(), bo.close()]);
