@@ -26,13 +26,13 @@ const patience = time.Minute
 // steadyPace is quick, but no stall of a loaded machine makes a lease lapse.
 var steadyPace = pace{
 	poll: 10 * time.Millisecond, beat: 50 * time.Millisecond, lease: patience, keep: time.Hour,
-	answer: patience, request: patience,
+	answer: patience, request: patience, sweep: time.Hour, linger: 2 * time.Second,
 }
 
 // mortalPace is for the tests that wait for a lease to lapse.
 var mortalPace = pace{
 	poll: 10 * time.Millisecond, beat: 50 * time.Millisecond, lease: 1500 * time.Millisecond, keep: time.Hour,
-	answer: 5 * time.Second, request: patience,
+	answer: 5 * time.Second, request: patience, sweep: time.Hour, linger: 2 * time.Second,
 }
 
 func TestMain(m *testing.M) {

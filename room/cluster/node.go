@@ -52,11 +52,15 @@ type pace struct {
 	keep    time.Duration // until the directory forgets an entry that is not rewritten
 	answer  time.Duration // for NATS or another node to answer
 	request time.Duration // for a client's whole request
+	sweep   time.Duration // at most, between looks for stored rooms that no node runs
+	move    time.Duration // at most, between two rooms that leave a draining node
+	linger  time.Duration // after a room has left, for its players to ask where it went
 }
 
 var defaultPace = pace{
 	poll: 200 * time.Millisecond, beat: time.Second, lease: 5 * time.Second, keep: 10 * time.Minute,
 	answer: 2 * time.Second, request: 10 * time.Second,
+	sweep: time.Minute, move: 25 * time.Millisecond, linger: 2 * time.Second,
 }
 
 var validName = regexp.MustCompile(`^[\w-]{1,64}$`)
@@ -71,6 +75,7 @@ type Node struct {
 	natsURL string
 	link    atomic.Pointer[link] // nil until NATS has been reached
 
+	store   *natsStore
 	view    *view
 	session atomic.Pointer[session]  // nil while the directory is out of reach
 	written map[string]written       // by room id; the session's publisher owns it
@@ -103,6 +108,7 @@ func Join(ctx context.Context, natsURL string, rooms *room.Manager, opts *Option
 	for _, kind := range rooms.Kinds() {
 		n.turns[kind.Name] = make(chan struct{}, 1)
 	}
+	n.store = &natsStore{node: n}
 	n.view = newView(n.id, n.options.PublicURL, n.options.pace)
 	n.ctx, n.cancel = context.WithCancel(context.Background())
 	if err := rooms.SetDirectory(router{n, relay.Relayer{Rooms: rooms}}); err != nil {

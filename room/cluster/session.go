@@ -115,7 +115,7 @@ func (n *Node) openSession(ctx context.Context) (*session, error) {
 		return s, nil
 	}
 	s.close(err)
-	if denied := l.LastError(); errors.Is(denied, nats.ErrPermissionViolation) {
+	if denied := l.LastError(); errors.Is(denied, nats.ErrPermissionViolation) && !n.deniesStore(denied) {
 		l.Close() // a denied subscription stays dead even once it is allowed
 		return nil, n.explainDenial(l, denied)
 	}

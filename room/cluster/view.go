@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -27,11 +26,12 @@ type view struct {
 	listed atomic.Pointer[[]room.Info]
 
 	mu         sync.Mutex
-	leases     map[string]*leaseState // by node id
-	rooms      map[string]*roomState  // by room id
-	began, now time.Time              // the session's first and latest renewal, by NATS's clock
-	heard      time.Time              // when the latest entry came, by this machine's
+	leases     map[string]*leaseState  // by node id
+	rooms      map[string][]*roomState // by room id: the entry of each node that says it has the room, oldest first
+	began, now time.Time               // the session's first and latest renewal, by NATS's clock
+	heard      time.Time               // when the latest entry came, by this machine's
 	changed    bool
+	departures bool // a node has resigned or lapsed since takeDepartures
 	twin       bool
 	reported   map[string]bool // by node id, for the nodes ever seen alive: whether news has called it lost
 }
@@ -57,7 +57,7 @@ type roomState struct {
 func newView(id, url string, pace pace) *view {
 	v := &view{
 		self: peer{id, url}, pace: pace, reported: map[string]bool{},
-		leases: map[string]*leaseState{}, rooms: map[string]*roomState{},
+		leases: map[string]*leaseState{}, rooms: map[string][]*roomState{},
 	}
 	v.listed.Store(new([]room.Info))
 	return v
@@ -71,23 +71,35 @@ func (v *view) begin() {
 	v.began = time.Time{}
 	v.heard = time.Now()
 	v.changed = true
-	for _, r := range v.rooms {
-		r.doubted = true
+	for _, entries := range v.rooms {
+		for _, r := range entries {
+			r.doubted = true
+		}
 	}
 }
 
-// apply ignores what it cannot read, which a newer version may have written.
-func (v *view) apply(entry jetstream.KeyValueEntry) {
+// apply returns the id of a room that another node says it has, if the entry is
+// that. It ignores what it cannot read, which a newer version may have written.
+func (v *view) apply(entry jetstream.KeyValueEntry) (theirs string) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	v.heard = time.Now()
 	if node, ok := strings.CutPrefix(entry.Key(), leasePrefix); ok {
 		v.applyLease(node, entry)
-	} else if key, ok := strings.CutPrefix(entry.Key(), roomPrefix); ok {
-		if node, id, _ := strings.Cut(key, "."); node != v.self.id {
-			v.applyRoom(node, id, entry)
-		}
+		return ""
 	}
+	key, isRoom := strings.CutPrefix(entry.Key(), roomPrefix)
+	node, id, _ := strings.Cut(key, ".")
+	if !isRoom || node == v.self.id {
+		return ""
+	}
+	v.changed = true
+	if entry.Operation() != jetstream.KeyValuePut {
+		v.dropEntries(id, func(r *roomState) bool { return r.node == node })
+		return ""
+	}
+	v.applyRoom(node, id, entry)
+	return id
 }
 
 func (v *view) applyLease(node string, entry jetstream.KeyValueEntry) {
@@ -98,6 +110,7 @@ func (v *view) applyLease(node string, entry jetstream.KeyValueEntry) {
 	if entry.Operation() != jetstream.KeyValuePut {
 		v.leases[node] = &leaseState{renewed: entry.Created(), resigned: true}
 		v.changed = true
+		v.departures = true
 		return
 	}
 	var l lease
@@ -113,39 +126,78 @@ func (v *view) applyLease(node string, entry jetstream.KeyValueEntry) {
 // advance moves the clock, which is what makes leases lapse and entries expire.
 func (v *view) advance(now time.Time) {
 	for id, l := range v.leases {
-		v.changed = v.changed || v.alive(l) && now.Sub(l.renewed) > v.pace.lease
+		if v.current(l) && now.Sub(l.renewed) > v.pace.lease {
+			v.changed = true
+			v.departures = true
+		}
 		if now.Sub(l.renewed) > v.pace.keep {
 			delete(v.leases, id)
 			delete(v.reported, id)
 		}
 	}
-	before := len(v.rooms)
-	maps.DeleteFunc(v.rooms, func(_ string, r *roomState) bool { return now.Sub(r.written) > v.pace.keep })
-	v.changed = v.changed || len(v.rooms) != before
-	v.began = cmp.Or(v.began, now)
+	expired := func(r *roomState) bool { return now.Sub(r.written) > v.pace.keep }
+	for id, entries := range v.rooms {
+		if slices.ContainsFunc(entries, expired) {
+			v.dropEntries(id, expired)
+		}
+	}
+	// After a gap in its own renewals, this node cannot tell whether the others could renew.
+	if v.began.IsZero() || now.Sub(v.now) > v.pace.lease {
+		v.began = now
+	}
 	v.now = now
 }
 
 func (v *view) applyRoom(node, id string, entry jetstream.KeyValueEntry) {
-	v.changed = true
-	if entry.Operation() != jetstream.KeyValuePut {
-		delete(v.rooms, id)
-		return
-	}
 	r := &roomState{node: node, order: entry.Revision(), written: entry.Created()}
 	err := json.Unmarshal(entry.Value(), &r.info)
 	if err != nil || r.info.ID != id {
 		return
 	}
-	if old := v.rooms[id]; old != nil {
-		r.order = old.order
+	entries := v.rooms[id]
+	if len(entries) > 0 {
+		r.order = entries[0].order
 	}
-	v.rooms[id] = r
+	if i := slices.IndexFunc(entries, func(old *roomState) bool { return old.node == node }); i >= 0 {
+		entries[i] = r
+		return
+	}
+	v.rooms[id] = append(entries, r)
+	v.dropEntries(id, func(old *roomState) bool { return old != r && v.dead(v.leases[old.node]) })
+}
+
+func (v *view) dropEntries(roomID string, drop func(*roomState) bool) {
+	v.changed = true
+	v.rooms[roomID] = slices.DeleteFunc(v.rooms[roomID], drop)
+	if len(v.rooms[roomID]) == 0 {
+		delete(v.rooms, roomID)
+	}
+}
+
+// forget is for a room that has come to this node.
+func (v *view) forget(roomID string) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.dropEntries(roomID, func(*roomState) bool { return true })
+}
+
+// likeliest picks among a room's entries, of which there are two for a moment after it has moved.
+func (v *view) likeliest(entries []*roomState) *roomState {
+	for _, r := range slices.Backward(entries) {
+		if !r.doubted && v.alive(v.leases[r.node]) {
+			return r
+		}
+	}
+	return entries[len(entries)-1]
 }
 
 // alive is false for a node with this one's URL: it is the process before a restart.
 func (v *view) alive(l *leaseState) bool {
-	return l != nil && !l.resigned && l.url != v.self.url && v.now.Sub(l.renewed) <= v.pace.lease
+	return v.current(l) && l.url != v.self.url
+}
+
+func (v *view) current(l *leaseState) bool {
+	return l != nil && !l.resigned && v.now.Sub(l.renewed) <= v.pace.lease
 }
 
 // refresh makes the list that lobbies read, so that they never wait for one.
@@ -157,7 +209,8 @@ func (v *view) refresh() {
 	}
 	v.changed = false
 	public := make([]*roomState, 0, len(v.rooms))
-	for _, r := range v.rooms {
+	for _, entries := range v.rooms {
+		r := v.likeliest(entries)
 		if !r.info.Private && !r.doubted && v.alive(v.leases[r.node]) {
 			public = append(public, r)
 		}
@@ -187,24 +240,49 @@ func (v *view) peers() (peers []peer, complete bool) {
 	return peers, complete
 }
 
-// dead gives the others a lease's time to come back after an outage of NATS.
 func (v *view) dead(l *leaseState) bool {
-	if l != nil && (l.resigned || l.url == v.self.url) {
+	return v.lapsed(l) || l != nil && l.url == v.self.url
+}
+
+// lapsed gives the others a lease's time to come back after an outage of NATS.
+func (v *view) lapsed(l *leaseState) bool {
+	if l != nil && l.resigned {
 		return true
 	}
-	return !v.alive(l) && !v.began.IsZero() && v.now.Sub(v.began) > v.pace.lease
+	return !v.current(l) && !v.began.IsZero() && v.now.Sub(v.began) > v.pace.lease
+}
+
+// leaseOf says whether a node's lease is current, or has lapsed. Just after an outage it may be neither.
+func (v *view) leaseOf(nodeID string) (current, lapsed bool) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	l := v.leases[nodeID]
+	return v.current(l), v.lapsed(l)
 }
 
 // owner returns the node that a room was last known to be on.
 func (v *view) owner(roomID string) (p peer, dead, known bool) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	r := v.rooms[roomID]
-	if r == nil || v.leases[r.node] == nil {
+	entries := v.rooms[roomID]
+	if len(entries) == 0 {
 		return peer{}, false, false
 	}
-	l := v.leases[r.node]
-	return peer{r.node, l.url}, v.dead(l), true
+	node := v.likeliest(entries).node
+	l := v.leases[node]
+	if l == nil {
+		return peer{}, false, false
+	}
+	return peer{node, l.url}, v.dead(l), true
+}
+
+// takeDepartures reports whether a node has gone since the last call.
+func (v *view) takeDepartures() bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	departures := v.departures
+	v.departures = false
+	return departures
 }
 
 // mute keeps a node that does not answer from delaying every request until its lease lapses.
