@@ -209,8 +209,8 @@ func (p *Peer) noteSent(oldest uint64) {
 	if p.past == nil {
 		p.past = &peerPast{changed: map[ID]uint64{}}
 	}
-	sent := slices.DeleteFunc(p.past.sent, func(tick uint64) bool { return tick < oldest || tick == p.sentTick })
-	p.past.sent = append(sent, p.sentTick)
+	p.past.sent = slices.DeleteFunc(p.past.sent, func(tick uint64) bool { return tick < oldest || tick == p.sentTick })
+	p.past.sent = append(p.past.sent, p.sentTick)
 	maps.DeleteFunc(p.past.changed, func(_ ID, tick uint64) bool { return tick < oldest })
 }
 

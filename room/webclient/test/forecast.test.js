@@ -93,3 +93,20 @@ test("a step that names an unknown kind is told so", async (t) => {
   await sim.run(2);
   assert.ok(checked);
 });
+
+test("too many spawns in one step are refused and reported", async (t) => {
+  const sim = simulate(t);
+  const results = [];
+  const floods = (c, _, { shoot }) => {
+    if (!shoot || c.replay) return;
+    const reported = t.mock.method(globalThis, "queueMicrotask", () => {});
+    const ids = Array.from({ length: 70 }, () => c.spawn("bolt", {}));
+    results.push(ids.filter(Boolean).length, ...reported.mock.calls.map((call) => call.arguments[0]));
+    reported.mock.restore();
+  };
+  const player = await joinYard(sim, () => ({ step: floods }), "range");
+  player.tap = { shoot: true };
+  await sim.run(3);
+  assert.deepEqual([results[0], results.length], [64, 2]);
+  assert.throws(results[1], /too many spawns/);
+});

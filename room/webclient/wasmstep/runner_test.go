@@ -31,12 +31,12 @@ func must[T any](value T, err error) T {
 }
 
 // welcome returns the first message of a server whose players are an S.
-func welcome[S any](level *gridmap.Map) (message []byte) {
+func welcome[S any](level *gridmap.Map, more ...netcode.Declaration) (message []byte) {
 	var options netcode.ServerOptions
 	if level != nil {
 		options.Map = func() []byte { return must(level.MarshalBinary()) }
 	}
-	server := must(netcode.NewServer(&options, netcode.NewInput[press](), netcode.NewKind[S]("player")))
+	server := must(netcode.NewServer(&options, append(more, netcode.NewInput[press](), netcode.NewKind[S]("player"))...))
 	peer := server.Join("ann")
 	peer.Connect()
 	server.Commit()
@@ -54,6 +54,32 @@ func senseAt(r *runner[sensor, press], column int) (result sensor, err error) {
 		return result, err
 	}
 	return result, r.states.Parse(state, &result)
+}
+
+type spark struct{ Age int }
+
+func (s *spark) Step(*netcode.Context[*gridmap.Map]) { s.Age++ }
+
+func TestEditsGoToThePageAndSpawnsRunTheirOwnStep(t *testing.T) {
+	sparks := netcode.NewKind[spark]("spark")
+	r := must(newRunner(func(c *netcode.Context[*gridmap.Map], _ *sensor, _ press) {
+		c.World.Set(1, 0, 7)
+		netcode.Spawn(c, sparks, spark{})
+	}))
+	must(0, r.receive(welcome[sensor](gridmap.MustRows(".."), sparks)))
+	var edit [3]int
+	p := page{
+		ask:     func([]byte) []byte { return []byte{0} },
+		setCell: func(x, y int, cell uint8) { edit = [3]int{x, y, int(cell)} },
+	}
+	var c netcode.Context[*gridmap.Map]
+	must(r.run(c, p, r.states.Append(nil, &sensor{}), r.inputs.Append(nil, &press{})))
+	var schema netcode.Schema[spark]
+	var next spark
+	must(0, schema.Parse(must(r.runOwn(c, p, "spark", schema.Append(nil, &spark{4}))), &next))
+	if edit != [3]int{1, 0, 7} || r.world.At(1, 0) != gridmap.Floor || next.Age != 5 {
+		t.Errorf("the page got the edit %v, the map here is %v, and the spark is %+v", edit, r.world, next)
+	}
 }
 
 func TestEachWelcomeBringsItsOwnMapOrNone(t *testing.T) {
