@@ -35,10 +35,12 @@ const (
 const postgresConnections = 16
 
 // SQLite returns a store in an SQLite database. It limits db to one connection, since SQLite has one writer at a time,
-// and turns on the write-ahead log, so that an operator can read the file while the server runs. The caller closes db.
+// and turns on the write-ahead log, so that an operator can read the file while the server runs. Changes that are made
+// at the same time share a commit. The caller closes db.
 func SQLite(ctx context.Context, db *sql.DB) (store.Store, error) {
 	db.SetMaxOpenConns(1)
-	return prepare(ctx, db, `PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;`)
+	batches := &batcher{db: db}
+	return prepare(ctx, table{db, batches.changeOne}, `PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;`)
 }
 
 // PostgreSQL returns a store in a PostgreSQL database, which many servers may share. If db has no limit on its
@@ -48,18 +50,25 @@ func PostgreSQL(ctx context.Context, db *sql.DB) (store.Store, error) {
 		db.SetMaxOpenConns(postgresConnections)
 		db.SetMaxIdleConns(postgresConnections)
 	}
+	changeOne := func(ctx context.Context, statement string, args ...any) (bool, error) {
+		return foundRow(db.ExecContext(ctx, statement, args...))
+	}
 	// Without the lock, one of two servers that start together fails to make the table.
-	return prepare(ctx, db, `SELECT pg_advisory_xact_lock(hashtext('gridtick_store'));`)
+	return prepare(ctx, table{db, changeOne}, `SELECT pg_advisory_xact_lock(hashtext('gridtick_store'));`)
 }
 
-func prepare(ctx context.Context, db *sql.DB, first string) (store.Store, error) {
-	if _, err := db.ExecContext(ctx, first+createTable); err != nil {
+func prepare(ctx context.Context, t table, first string) (store.Store, error) {
+	if _, err := t.db.ExecContext(ctx, first+createTable); err != nil {
 		return nil, fmt.Errorf("sqlstore: making the table gridtick_store: %w", err)
 	}
-	return table{db}, nil
+	return t, nil
 }
 
-type table struct{ db *sql.DB }
+type table struct {
+	db *sql.DB
+	// changeOne runs a statement, and reports whether it found its row.
+	changeOne func(ctx context.Context, statement string, args ...any) (bool, error)
+}
 
 func (t table) Get(ctx context.Context, collection, name string) (value []byte, version uint64, err error) {
 	if err := store.CheckNames(collection, name); err != nil {
@@ -118,9 +127,7 @@ func (t table) List(ctx context.Context, collection string) (names []string, err
 	return names, rows.Err()
 }
 
-// changeOne runs a statement, and reports whether it found its row.
-func (t table) changeOne(ctx context.Context, statement string, args ...any) (bool, error) {
-	result, err := t.db.ExecContext(ctx, statement, args...)
+func foundRow(result sql.Result, err error) (bool, error) {
 	if err != nil {
 		return false, err
 	}
