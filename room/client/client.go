@@ -36,6 +36,9 @@ type Options struct {
 	OnDraining func()
 	// OnRoom is called when the client has entered a room.
 	OnRoom func(*Room)
+	// OnMoved is called when the server has moved the client to another room, as
+	// through a door. The Room is the same value, and describes the new one.
+	OnMoved func(*Room)
 	// OnChat gets each chat message in the room, this client's own too. Those
 	// said while the link was down come when it has resumed.
 	OnChat func(from Member, text string)

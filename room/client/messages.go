@@ -55,6 +55,8 @@ func (c *Client) receiveText(s *socket, text []byte) error {
 			c.seat = seat{Seat: given, url: s.url}
 			s.sendText("ping", 0, nil) // tells the server that the new token has arrived
 		})
+	case "transfer":
+		return with(e, c.transfer)
 	case "left":
 		return with(e, func(left lobbymsg.Left) { c.loseSeat(transport.Reason(left.Reason)) })
 	case "seat_lost":

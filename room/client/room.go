@@ -60,6 +60,10 @@ func (r *Room) index(id string) int {
 
 func (c *Client) setRoom(s lobbymsg.RoomState) {
 	entered := c.room == nil
+	moved := !entered && (c.room.ID != s.RoomID || c.room.PlayerID != s.PlayerID)
+	if moved {
+		c.forgetGame()
+	}
 	if entered {
 		c.room = &Room{}
 		c.leftReason = ""
@@ -77,6 +81,9 @@ func (c *Client) setRoom(s lobbymsg.RoomState) {
 	}
 	if entered && c.options.OnRoom != nil {
 		c.options.OnRoom(c.room)
+	}
+	if moved && c.options.OnMoved != nil {
+		c.options.OnMoved(c.room)
 	}
 }
 
@@ -97,13 +104,17 @@ func (c *Client) removeMember(left lobbymsg.Left) {
 	}
 }
 
+func (c *Client) forgetGame() {
+	c.world = nil
+	c.drawnWorld = nil
+	c.game.Reset()
+}
+
 func (c *Client) exitRoom(why transport.Reason) {
 	wasInRoom := c.room != nil
 	c.room = nil
-	c.world = nil
-	c.drawnWorld = nil
 	c.leftReason = why
-	c.game.Reset()
+	c.forgetGame()
 	if wasInRoom && c.options.OnLeft != nil {
 		c.options.OnLeft(why)
 	}

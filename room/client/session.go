@@ -47,9 +47,10 @@ type session struct {
 	leaving   bool             // a leave_room is unanswered
 	abandoned bool             // the user left while the link was down, so the seat is resumed only to be given up
 
-	lostAt   time.Time
-	failures int
-	retryAt  time.Time // zero unless an attempt is waiting
+	transferring bool // the client is on its way to a seat on another node, and has not told the user
+	lostAt       time.Time
+	failures     int
+	retryAt      time.Time // zero unless an attempt is waiting
 }
 
 type seat struct {
@@ -201,6 +202,24 @@ func (c *Client) follow(call *Call, to lobbymsg.Redirect) {
 	}
 }
 
+// transfer goes to the seat that the server has given the client on another node.
+// The user hears of it as a reconnection only if the first attempt fails.
+func (c *Client) transfer(to lobbymsg.Redirect) {
+	c.seat.Token = to.Token
+	c.seat.url = to.URL
+	if c.state == Connected {
+		c.state = Reconnecting
+		c.transferring = true
+		c.lostAt = time.Now()
+		c.failures = 0
+	}
+	c.hangUp(transport.Closed, transport.Lost)
+	if c.leaving {
+		c.abandon()
+	}
+	c.reach()
+}
+
 // abandon leaves the room at once, and has the next resume give up the seat.
 func (c *Client) abandon() {
 	c.leaving = false
@@ -259,6 +278,10 @@ func (c *Client) retryLater(err error) {
 	c.retryAt = now.Add(time.Duration(float64(backOff) * (1 + jitter) / 2))
 	c.failures++
 	c.hangUp(transport.Closed, err)
+	if c.transferring {
+		c.transferring = false
+		c.tellState(transport.Lost)
+	}
 }
 
 func (c *Client) retryForSeconds() float64 {
@@ -291,7 +314,14 @@ func (c *Client) finish(err error) {
 	c.tellState(why)
 }
 
-func (c *Client) settle() { c.setState(Connected, "") }
+func (c *Client) settle() {
+	if c.transferring && c.state != Closed {
+		c.transferring = false
+		c.state = Connected
+		return
+	}
+	c.setState(Connected, "")
+}
 
 func (c *Client) setState(state State, why transport.Reason) {
 	if c.state != Closed {

@@ -214,6 +214,7 @@ func (s *stage) connect(argument string) {
 		OnConnection: func(state client.State, why transport.Reason) { tell(string(state), string(why)) },
 		OnDraining:   func() { tell("draining") },
 		OnRoom:       func(room *client.Room) { tell("room", room.ID) },
+		OnMoved:      func(room *client.Room) { tell("moved", room.ID) },
 		OnLeft:       func(why transport.Reason) { tell("left", string(why)) },
 	}
 	done := make(chan error, 1)

@@ -168,6 +168,7 @@ class Stage {
     this.#client.on("draining", () => tell("draining"));
     this.#client.on("room", (room) => {
       tell("room", room.id);
+      room.on("moved", () => tell("moved", room.id));
       room.on("left", (reason) => tell("left", reason));
     });
   }

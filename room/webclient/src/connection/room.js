@@ -19,6 +19,7 @@ const MAX_EARLY_CHAT = 64;
 /**
  * @typedef {object} RoomEvents
  * @property {() => void} change the members, host, phase or properties changed
+ * @property {() => void} moved the server moved this client to another room, which this object describes from now on
  * @property {(member: Member) => void} memberJoined
  * @property {(member: Member, reason: string) => void} memberLeft
  * @property {(message: {playerId: string, name: string, text: string}) => void} chat the last 64 wait for the first listener
@@ -36,8 +37,8 @@ const MAX_EARLY_CHAT = 64;
  */
 
 /**
- * A seat in a room, and the {@link Game} played there. The same object lasts through resumes
- * and rematches, with its listeners and its predictor. Get one from a Client.
+ * A seat in a room, and the {@link Game} played there. The same object lasts through resumes,
+ * rematches and transfers, with its listeners and its predictor. Get one from a Client.
  */
 export class Room extends Game {
   /** What others pass to `join`. */
@@ -217,6 +218,8 @@ export class Room extends Game {
 
   /** @param {any} state */
   #setState(state) {
+    const moved = this.id !== "" && (this.id !== state.roomId || this.playerId !== state.playerId);
+    if (moved) this.stop("transferred");
     if (!this.id) this.#lastEnded = state.lastEnded ?? 0;
     this.id = state.roomId;
     this.kind = state.kind ?? "";
@@ -227,6 +230,11 @@ export class Room extends Game {
     this.maxPlayers = state.maxPlayers;
     this.properties = state.properties ?? {};
     this.#session.expectTraffic(this.phase === "playing");
+    if (moved) {
+      // Nobody has joined or left: these are another room's members.
+      this.members = (state.players ?? []).map(readMember);
+      this.#events.emit("moved");
+    }
     this.#setMembers(state.players ?? []);
   }
 
@@ -249,14 +257,7 @@ export class Room extends Game {
    */
   #setMembers(members, reason = "left") {
     const before = new Map(this.members.map((member) => [member.id, member]));
-    this.members = members.map((member) => ({
-      id: member.id,
-      name: member.name,
-      ready: Boolean(member.ready),
-      connected: Boolean(member.connected),
-      spectator: Boolean(member.spectator),
-      ...(member.bot && { bot: true }),
-    }));
+    this.members = members.map(readMember);
     for (const member of this.members) {
       if (before.has(member.id)) before.delete(member.id);
       else this.#events.emit("memberJoined", member);
@@ -264,4 +265,19 @@ export class Room extends Game {
     for (const member of before.values()) this.#events.emit("memberLeft", member, reason);
     this.#events.emit("change");
   }
+}
+
+/**
+ * @param {Member} member
+ * @returns {Member}
+ */
+function readMember(member) {
+  return {
+    id: member.id,
+    name: member.name,
+    ready: Boolean(member.ready),
+    connected: Boolean(member.connected),
+    spectator: Boolean(member.spectator),
+    ...(member.bot && { bot: true }),
+  };
 }

@@ -3,7 +3,7 @@
  * @property {string} token the seat token, which changes with each resume
  * @property {number} resumeSeconds
  * @property {string} url the node that owns the room
- * @property {string} [member] the room and the player, which stay the same when the token changes
+ * @property {string} [member] the first room and player, which stay the same through new tokens and transfers
  */
 
 /** @typedef {Pick<Storage, "getItem" | "setItem" | "removeItem">} SeatStorage */

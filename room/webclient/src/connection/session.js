@@ -47,6 +47,8 @@ export class Session {
   #seat = null;
   /** The user left while the link was down, so the seat is resumed only to be given up. */
   #abandoned = false;
+  /** The client is on its way to a seat on another node, and has not told the user. */
+  #transferring = false;
   #lostAt = 0;
   #failures = 0;
   #timesCached = 0;
@@ -236,14 +238,35 @@ export class Session {
         url: socket.url,
       });
       socket.send({ type: "ping" }); // tells the server that the new token has arrived
+    } else if (type === "transfer") {
+      this.#transfer(socketUrl(data.url, socket.url), data.token);
     } else if (type === "left" || type === "seat_lost") {
       this.#loseSeat(data.reason);
     } else if (!this.#abandoned || type === "draining") {
-      if (type === "room_state" && this.#seat) {
+      if (type === "room_state" && this.#seat && !this.#seat.member) {
         this.#keepSeat({ ...this.#seat, member: `${data.roomId} ${data.playerId}` });
       }
       this.#handlers.text(type, data);
     }
+  }
+
+  /**
+   * Goes to the seat that the server has given the client on another node.
+   * The user hears of it as a reconnection only if the first attempt fails.
+   * @param {string} url
+   * @param {string} token
+   */
+  #transfer(url, token) {
+    this.#keepSeat({ resumeSeconds: 0, ...this.#seat, token, url });
+    this.#hangUp("connection_lost");
+    // In any other state an attempt is under way. It fails with its socket, and the next has the new seat.
+    if (this.state !== "connected") return;
+    this.state = "reconnecting";
+    this.#transferring = true;
+    this.#lostAt = performance.now();
+    this.#failures = 0;
+    this.#handlers.text("interrupted", {});
+    this.#reconnect();
   }
 
   /** @param {Seat} seat */
@@ -289,6 +312,10 @@ export class Session {
     const delay = (backOff * (1 + Math.random())) / 2;
     this.#failures++;
     this.#retryTimer = setTimeout(() => this.#reconnect(), delay);
+    if (this.#transferring) {
+      this.#transferring = false;
+      this.#setState("reconnecting", "connection_lost");
+    }
   }
 
   #retryForSeconds() {
@@ -312,7 +339,12 @@ export class Session {
   }
 
   #settle() {
-    this.#setState("connected", "");
+    if (this.#transferring && !this.#closed()) {
+      this.#transferring = false;
+      this.state = "connected";
+    } else {
+      this.#setState("connected", "");
+    }
     // The socket can end between the server's answer and this continuation.
     const endReason = this.#socket?.endReason;
     if (endReason && this.state === "connected") this.#lose(endReason);
