@@ -7,6 +7,7 @@ package room
 func (r *Room) shut() {
 	why := r.closing
 	r.pulse.beginWork()
+	r.settleRecord()
 	r.idleAlarm.stop()
 	r.botAlarm.stop()
 	r.endWaiting()
@@ -34,6 +35,7 @@ func (r *Room) shut() {
 		r.guard(func() { onClose(r, why) })
 	}
 	r.logger.Debug("room closed", "reason", why)
+	r.restartIfDue()
 	r.manager.forget(r)
 }
 
@@ -46,7 +48,14 @@ func (r *Room) shutAfterGoexit() {
 // withdraw takes the room out of the manager's list, and ends its seats.
 // The caller holds Manager.mu.
 func (r *Room) withdraw(why Reason) {
+	if r.listing.closed {
+		return // its id may be another room's by now
+	}
 	r.listing.closed = true
+	if r.keeper != nil {
+		r.manager.losses.add(r.id, why)
+		r.manager.roomsMoved = r.manager.roomsMoved || why == Moved
+	}
 	delete(r.manager.rooms, r.id)
 	r.manager.deserted.remove(r)
 	r.cancelSeats(why)

@@ -46,9 +46,12 @@ func (d oneNode) Reserve(_ context.Context, req Request) (url, token string, err
 	return "", token, err
 }
 
-func (oneNode) Locate(context.Context, string) (url string, err error) { return "", nil }
-func (oneNode) Admit(string) (Request, error)                          { return Request{}, errors.ErrUnsupported }
-func (oneNode) RemoteRooms() []Info                                    { return nil }
+func (d oneNode) Locate(ctx context.Context, roomID string) (url string, err error) {
+	return "", d.manager.awaitRestore(ctx, roomID)
+}
+
+func (oneNode) Admit(string) (Request, error) { return Request{}, errors.ErrUnsupported }
+func (oneNode) RemoteRooms() []Info           { return nil }
 
 // Directory returns the manager's directory, which is never nil.
 func (m *Manager) Directory() Directory {
@@ -106,13 +109,14 @@ func (m *Manager) Check(req Request) (Request, error) {
 }
 
 // Reserved returns the request that a seat token was issued for, or [BadToken]
-// if the token would take no seat on this node.
+// if the token would take no seat on this node. The error is [Unavailable] if its
+// room has just left for another.
 func (m *Manager) Reserved(token string) (Request, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	reserved := m.grants[token]
-	if reserved == nil {
-		return Request{}, BadToken
+	reserved := m.grant(token)
+	if reserved == nil || reserved.seat.room.listing.departing {
+		return Request{}, m.whyRefused(token)
 	}
 	return reserved.request, nil
 }

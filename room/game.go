@@ -6,8 +6,8 @@ import "github.com/gridtick/gridtick/transport"
 // so a game needs no locks. A method must not block (see [Go] and
 // [Options.HangTimeout]). A panic closes that room alone.
 //
-// A game may also implement [Resumer], [Closer] and [Inspector]. None of the
-// four will gain a method: a new callback comes as another optional interface.
+// A game may also implement [Resumer], [Closer], [Inspector] and [Saver]. None
+// of them will gain a method: a new callback comes as another optional interface.
 type Game interface {
 	// Join is called for each member in join order before the first Tick,
 	// and then for each late joiner and spectator.
@@ -37,6 +37,23 @@ type Resumer interface {
 type Closer interface {
 	// Close is the game's last call, after every Leave.
 	Close(why Reason)
+}
+
+// Saver is a [Game] that outlives its process, if the manager has a [Store].
+//
+// To restore one, the room calls [Kind.NewGame], then Load in place of each Join,
+// then Drop for each member but the bots. It ticks again when its players have
+// resumed, or after 3 s. A game that stops to go on elsewhere gets Close with
+// [Moved], and no Leave.
+type Saver interface {
+	// Save returns all of the game's state. It is called between ticks, at least
+	// every 2 s. The same state should give the same bytes, which are then not
+	// written again. After an error the game goes on, but would not be restored.
+	Save() ([]byte, error)
+	// Load takes what Save returned, perhaps in an earlier build. [Room.Members] and
+	// [Room.Tick] are as they were. The timers that NewGame sets go on where they
+	// were; Load must set any others again. An error ends the room with [BadCheckpoint].
+	Load(saved []byte) error
 }
 
 // Inspector is a [Game] that an operator can watch.

@@ -16,6 +16,8 @@ func (r *Room) review() {
 		r.closeIfUnwanted()
 		r.notePresence()
 	})
+	r.moveIfDraining()
+	r.unpauseIfAllAreBack()
 	r.fillWithBots()
 	if r.closing != "" || r.game != nil || !r.startsByItself() {
 		return
@@ -34,7 +36,7 @@ func (r *Room) closeIfUnwanted() {
 	switch {
 	case r.listing.closed:
 		return
-	case r.manager.draining && r.game == nil:
+	case r.manager.draining && r.game == nil && !r.mayMove(r.manager.ctx.Err() != nil):
 		r.Close(Shutdown)
 	case empty && r.listing.hang.letGo:
 		r.Close(Hung)
@@ -61,6 +63,7 @@ func (r *Room) start() error {
 		return GameFailed
 	}
 	r.endWaiting()
+	r.noteNewGame(game)
 	r.game = game
 	r.gameClosed = false
 	r.setDue(r.firstTick())
@@ -112,6 +115,7 @@ func (r *Room) finish(result any) {
 		p.played = !p.spectator
 	}
 	r.closeGame(GameOver)
+	r.noteGameOver()
 	r.tick = 0 // now, so that a timer set between games counts from the next start
 	r.publish(func(l *listing) {
 		l.Playing = false

@@ -17,6 +17,8 @@ import (
 //	start    waiting -> playing
 //	finish   playing -> waiting
 //	shut     lets the members go, and runs the hooks   close.go
+//
+// With a store it is also saved and restored; see the top of store.go.
 
 // maxCatchUp bounds the ticks run back to back after a stall.
 const maxCatchUp = 3
@@ -43,7 +45,7 @@ func (r *Room) loop() {
 
 	r.attend()
 	for r.closing == "" {
-		if r.game == nil {
+		if !r.ticking() {
 			<-r.inbox.wake
 			r.attend()
 			continue
@@ -67,7 +69,7 @@ func (r *Room) loop() {
 func (r *Room) catchUp() {
 	runtime.Gosched()
 	r.attend()
-	if r.game != nil && r.manager.now() >= r.due {
+	if r.ticking() && r.manager.now() >= r.due {
 		r.step()
 	}
 }
@@ -76,15 +78,17 @@ func (r *Room) catchUp() {
 func (r *Room) attend() {
 	r.pulse.beginWork()
 	r.runPosts()
-	if r.game == nil {
+	if !r.ticking() {
 		r.pollWoken()
 	}
 	r.settle()
 	r.review()
-	if r.game == nil {
+	if !r.ticking() {
 		r.flush()
 		r.arm()
+		r.departIfAsked()
 	}
+	r.checkpointIfDue()
 	r.traffic.report(r.manager)
 	r.pulse.endWork()
 }
@@ -109,7 +113,9 @@ func (r *Room) step() {
 	r.settle()
 	r.flush()
 	r.traffic.report(r.manager)
+	r.checkpointIfDue()
 	r.schedule(began, r.manager.now())
+	r.departIfAsked()
 }
 
 // now is the time since the manager was made. It reads one clock, where time.Now reads two.
@@ -185,7 +191,7 @@ func (r *Room) flush() {
 
 // arm asks the connections of a waiting room to wake it.
 func (r *Room) arm() {
-	if r.game != nil {
+	if r.ticking() {
 		return
 	}
 	for _, p := range r.members {

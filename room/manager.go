@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -32,6 +33,9 @@ type Options struct {
 	// IdleTimeout closes a room from [Manager.Create] that no player has
 	// entered. Default 30 s; negative for never.
 	IdleTimeout time.Duration
+	// Store keeps checkpoints, so that rooms outlive the process: see [Saver] and
+	// [Manager.Restore]. Default none.
+	Store Store
 	// Logger gets panics and failures as errors, connections that broke a limit
 	// as warnings (10 at once, then one a second), and every other end of a room
 	// or connection at debug level. Default slog.Default().
@@ -49,7 +53,9 @@ type Manager struct {
 	drainBegan chan struct{} // closed by Drain
 	mark       string        // in its seat tokens, to tell them from an earlier process's
 	counters   counters
-	warnings   *rate.Limiter // clients must not be able to flood the log
+	warnings   *rate.Limiter           // clients must not be able to flood the log
+	storage    atomic.Pointer[storage] // nil with no store
+	adopting   sync.Map                // by room id, a channel that is closed when its Adopt returns
 
 	mu          sync.Mutex
 	rooms       map[string]*Room
@@ -58,6 +64,7 @@ type Manager struct {
 	grants      map[string]*grant // by seat token
 	losses      losses
 	roomsMade   uint64
+	roomsMoved  bool // one has stopped here and goes on
 	holds       int
 	connections int
 	directory   Directory
@@ -101,6 +108,7 @@ func NewManager(opts *Options, kinds ...Kind) *Manager {
 		}
 		m.kinds = append(m.kinds, k.withDefaults())
 	}
+	m.SetStore(m.options.Store, "")
 	return m
 }
 
@@ -126,13 +134,25 @@ func (m *Manager) warn(message string, attributes ...any) {
 
 // Create opens a room with nobody in it, from the request's Kind, Properties
 // and Private.
+//
+// For a persistent kind it first calls [Manager.Restore]. If that has brought back
+// such a world, which no earlier call has returned, Create returns it.
 func (m *Manager) Create(req Request) (*Room, error) {
 	kind, properties, err := m.resolve(req)
 	if err != nil {
 		return nil, err
 	}
+	if kind.Persistent {
+		err = m.Restore(m.ctx)
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if world := m.restoredWorld(kind, properties, req.Private); world != nil {
+		return world, nil
+	}
+	if err != nil {
+		return nil, err // the world may be in the store
+	}
 	return m.open(kind, properties, req.Private, m.options.IdleTimeout)
 }
 
@@ -181,12 +201,18 @@ func (m *Manager) open(kind *Kind, properties map[string]string, private bool, g
 		id = newRoomID()
 	}
 	r := newRoom(m, id, kind, properties, private)
-	m.rooms[id] = r
+	r.keeper = newKeeper(r, m.storage.Load())
+	m.launch(r, grace)
+	return r, nil
+}
+
+// launch lists a room and starts its goroutine. The caller holds m.mu.
+func (m *Manager) launch(r *Room, grace time.Duration) {
+	m.rooms[r.id] = r
 	m.roomsMade++
 	m.running[r] = struct{}{}
 	m.watch()
 	go r.run(grace)
-	return r, nil
 }
 
 const roomIDLength = 8

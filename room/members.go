@@ -15,6 +15,9 @@ func (r *Room) admit(c *Client, token string) {
 		if r.closing != "" {
 			c.refusal.Reason = NotFound
 		}
+		if r.keeper != nil && r.keeper.ending.goesOn() {
+			c.refusal.Reason = Unavailable
+		}
 		r.released = append(r.released, c)
 		return
 	}
@@ -27,7 +30,7 @@ func (r *Room) admit(c *Client, token string) {
 	}
 	hostChanged := r.chooseHost()
 	c.notify(Event{Type: Entered, Player: p, Token: next, Number: r.lastEnd.Number})
-	c.tellOfDrain()
+	r.tellOfDrainIfStaying(c)
 
 	if resumed {
 		r.repeatNews(c, p)
@@ -52,11 +55,13 @@ func (r *Room) connect(p *Player, c *Client) {
 	p.client = c
 	p.protocol = c.conn.Protocol()
 	p.confirmed = false
+	p.awaited = false
 	c.sit(p)
 }
 
 func (r *Room) addMember(p *Player) {
 	r.members = append(r.members, p)
+	r.saveSoon()
 	p.chatBefore = r.chatCount()
 	p.endBefore = r.lastEnd.Number
 	if p.spectator {
@@ -122,10 +127,14 @@ func (r *Room) redeem(token string) (p *Player, resumed bool, next string) {
 func (r *Room) newPlayer(s *seat, req Request) *Player {
 	count := r.manager.counters.players.Add(1)
 	number := strconv.FormatUint(count, 10)
+	id := "p" + number
+	if r.keeper != nil {
+		id += "-" + r.manager.mark // it may meet the players of other processes
+	}
 	return &Player{
 		room:      r,
 		seat:      s,
-		id:        "p" + number,
+		id:        id,
 		name:      cmp.Or(cleanName(req.Identity.Name), cleanName(req.Name), "Player "+number),
 		identity:  req.Identity,
 		spectator: s.spectator,
@@ -169,6 +178,11 @@ func (r *Room) disconnect(c *Client, err error) {
 		r.remove(p, why)
 		return
 	}
+	r.drop(p, why)
+}
+
+// drop keeps the seat of a member who has no connection, for a while.
+func (r *Room) drop(p *Player, why Reason) {
 	p.droppedFor = why
 	p.expiry = r.setAlarm(r.kind.ResumeWindow, func() { r.remove(p, ResumeExpired) })
 	r.announce(Event{Type: MemberDropped, Player: p, Reason: why})
@@ -181,6 +195,7 @@ func (r *Room) remove(p *Player, why Reason) {
 	if p.gone {
 		return
 	}
+	r.saveSoon()
 	r.leaver = p
 	r.leaveGame(p, why)
 	r.leaver = nil

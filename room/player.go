@@ -31,11 +31,12 @@ type Player struct {
 	confirmed  bool // the connection has sent something since it got its token
 	ready      bool
 	played     bool // it had a seat when a game ended here
+	awaited    bool // its restored game waits for it
 	inGame     bool
 	gone       bool
 }
 
-// ID returns an id that no other player of this manager has had.
+// ID returns an id that no other player of this manager has had, nor any in its store.
 func (p *Player) ID() string { return p.id }
 
 // Name returns the player's name. It is the user's text: escape it in HTML.

@@ -28,10 +28,10 @@ const (
 	Overloaded    Reason = "overloaded" // the server has no time for another game
 )
 
-// Reasons that only a [Directory] of many nodes gives.
+// Reasons that only a cluster, or a server with a [Store], gives.
 const (
 	NodeLost    Reason = "node_lost"           // the room's node has died or cannot be reached
-	Unavailable Reason = "cluster_unavailable" // the other nodes cannot be asked just now
+	Unavailable Reason = "cluster_unavailable" // the other nodes or the store cannot be asked just now
 )
 
 // Reasons for which a player leaves, or a game or room ends, beside those of
@@ -51,6 +51,8 @@ const (
 	Restarted     Reason = "server_restarted" // the seat went with an earlier process
 	TookSeat      Reason = "took_seat"        // a spectator leaves the game to join it as a player
 	MadeWay       Reason = "made_way"         // a bot gave its seat to a person
+	Moved         Reason = "room_moved"       // the room goes on in another process, or later
+	BadCheckpoint Reason = "bad_checkpoint"   // the room could not be restored; the log says why
 )
 
 // endOfConnection names why a connection failed, and says whether its seat

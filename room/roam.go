@@ -49,7 +49,7 @@ func (c *Client) roam() {
 		case <-drainBegan:
 			drainBegan = nil // it stays closed, and one turn of the loop tells the client
 		case <-c.manager.ctx.Done():
-			c.end(Shutdown)
+			c.end(c.manager.reasonForRoamer(c))
 			return
 		}
 	}
@@ -71,9 +71,9 @@ func (c *Client) handOver() bool {
 	m := c.manager
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	g := m.grants[token]
-	if g == nil {
-		c.refusal = Event{Type: Refused, Reason: BadToken, Token: token}
+	g := m.grant(token)
+	if g == nil || g.seat.room.listing.departing {
+		c.refusal = Event{Type: Refused, Reason: m.whyRefused(token), Token: token}
 		return false
 	}
 	// A room ends its tokens before it closes its inbox, so this one takes the client.

@@ -25,6 +25,7 @@ type Room struct {
 	inbox   inbox
 	listing listing
 	pulse   pulse
+	keeper  *keeper // nil unless the room is kept in a store
 
 	members    []*Player // in join order; replaced on removal, so it can be ranged over meanwhile
 	host       *Player
@@ -46,6 +47,7 @@ type Room struct {
 	waitAlarm  *alarm // Kind.WaitTimeout
 	readyAlarm *alarm // Kind.ReadyTimeout
 	botAlarm   *alarm // Kind.BotDelay
+	pause      *alarm // set while a restored game waits for its players
 	mayEmpty   bool   // the room closes when it has no players
 	closing    Reason // set once the room is to close
 	onClose    func(*Room, Reason)

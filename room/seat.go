@@ -11,6 +11,8 @@ const maxBans = 10_000
 type listing struct {
 	Info
 	closed     bool
+	departing  bool // its last checkpoint is taken, so nobody may enter
+	restored   bool // it is a restored world that Manager.Create has not returned yet
 	heldUp     bool // see Room.heldUp
 	presence   presence
 	hang       hang
@@ -35,6 +37,9 @@ type seat struct {
 	// the client may never have received the new one.
 	previous string
 	renewed  time.Time
+
+	generation uint64 // of token, in a room that is kept
+	restored   bool   // its player has not been back since the restore
 }
 
 // refusal says why a newcomer would not get in.
@@ -63,6 +68,9 @@ func (r *Room) refusal(spectator bool) error {
 func (r *Room) seatFor(req Request) (*seat, error) {
 	l := &r.listing
 	id := req.Identity.ID
+	if l.departing {
+		return nil, Unavailable
+	}
 	if l.bans(req) {
 		return nil, Kicked
 	}
@@ -76,13 +84,17 @@ func (r *Room) seatFor(req Request) (*seat, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &seat{room: r, identity: id, spectator: req.Spectator}
-	l.seats[s] = struct{}{}
+	return r.addSeat(req), nil
+}
+
+func (r *Room) addSeat(req Request) *seat {
+	s := &seat{room: r, identity: req.Identity.ID, spectator: req.Spectator}
+	r.listing.seats[s] = struct{}{}
 	s.count(+1)
-	if id != "" {
-		l.byIdentity[id] = s
+	if s.identity != "" {
+		r.listing.byIdentity[s.identity] = s
 	}
-	return s, nil
+	return s
 }
 
 // ban keeps out whoever made the request. Signing out is no way back in.

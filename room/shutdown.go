@@ -12,6 +12,10 @@ import (
 // resume. Each room closes as soon as it has no game. Drain returns when no
 // room is left but hung ones, or with the context's error. Follow it with
 // [Manager.Shutdown].
+//
+// A room that is kept in a store is handed off at once: it gets a last checkpoint,
+// closes with [Moved], and its members resume wherever it is restored. Only a game
+// with members who cannot resume first has its time to end.
 func (m *Manager) Drain(ctx context.Context) error {
 	m.mu.Lock()
 	m.draining = true
@@ -32,7 +36,8 @@ func (m *Manager) Draining() bool {
 	return m.draining
 }
 
-// Shutdown closes every room and connection with the reason [Shutdown]. It
+// Shutdown hands off the rooms that are kept in a store, as [Manager.Drain] does,
+// and closes every other room and connection with the reason [Shutdown]. It
 // returns after the last close hook, or with the context's error. In that case
 // it logs the rooms that have not closed, and the error names those that hang.
 func (m *Manager) Shutdown(ctx context.Context) error {
@@ -40,7 +45,7 @@ func (m *Manager) Shutdown(ctx context.Context) error {
 	m.draining = true
 	m.stop()
 	for _, r := range m.rooms {
-		r.enqueue(func() { r.Close(Shutdown) })
+		r.enqueue(r.shutDown)
 	}
 	m.mu.Unlock()
 	err := m.await(ctx, func() bool { return len(m.running) == 0 && m.holds == 0 && m.connections == 0 })
@@ -84,8 +89,16 @@ func listIDs(ids []string) string {
 func (r *Room) tellOfDrain() {
 	for _, p := range r.members {
 		if p.client != nil {
-			p.client.tellOfDrain()
+			r.tellOfDrainIfStaying(p.client)
 		}
+	}
+}
+
+// tellOfDrainIfStaying spares the members of a room that is about to move.
+func (r *Room) tellOfDrainIfStaying(c *Client) {
+	moves := r.keeper != nil && r.mayMoveNow(false)
+	if !moves {
+		c.tellOfDrain()
 	}
 }
 

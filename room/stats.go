@@ -53,6 +53,13 @@ type Stats struct {
 	BytesIn       uint64 // payload
 	BytesOut      uint64 // payload
 	DroppedInputs uint64
+
+	Checkpoints uint64 // written to the store
+	// CheckpointFailures counts the attempts that the store or a game's Save failed.
+	CheckpointFailures  uint64
+	SlowCheckpoints     uint64 // writes that took over a second
+	CheckpointsSetAside uint64
+
 	// Disconnects counts ended connections. Of a game's own reasons, the first 32
 	// that are plain text of up to 64 bytes have an entry. The rest count as "other".
 	Disconnects map[Reason]uint64
@@ -78,6 +85,12 @@ func (m *Manager) Stats() Stats {
 		BytesIn:       c.bytesIn.Load(),
 		BytesOut:      c.bytesOut.Load(),
 		DroppedInputs: c.droppedInputs.Load(),
+	}
+	if kept := m.storage.Load(); kept != nil {
+		s.Checkpoints = kept.written.Load()
+		s.CheckpointFailures = kept.failed.Load()
+		s.SlowCheckpoints = kept.slow.Load()
+		s.CheckpointsSetAside = kept.setAside.Load()
 	}
 	for i := range c.ticks {
 		s.Ticks += c.ticks[i].Load()

@@ -10,6 +10,7 @@ import (
 // Use it only on the room's goroutine.
 type Timer struct {
 	due, every uint64
+	ticks      uint64 // as it was set
 	order      uint64
 	f          func()
 }
@@ -29,7 +30,8 @@ func (t *Timer) Stop() {
 
 func (r *Room) setTimer(ticks, every int, f func()) *Timer {
 	r.timersSet++
-	t := &Timer{due: r.tick + uint64(max(ticks, 1)), every: uint64(every), order: r.timersSet, f: f}
+	wait := uint64(max(ticks, 1))
+	t := &Timer{due: r.tick + wait, ticks: wait, every: uint64(every), order: r.timersSet, f: f}
 	heap.Push(&r.timers, t)
 	return t
 }

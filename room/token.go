@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"crypto/rand"
 	"strings"
 	"time"
@@ -8,6 +9,7 @@ import (
 
 // A seat token is the secret that takes or retakes a seat. It is the room's id,
 // a dot, the mark of the manager that issued it, and 128 random bits.
+// For the resume tokens of a room that is kept, see signedtoken.go.
 const (
 	markLength   = 6
 	secretLength = 26 // of rand.Text
@@ -29,7 +31,8 @@ type grant struct {
 	expiry  *time.Timer // of a reservation; nil for a resume
 }
 
-// losses remembers why the latest tokens ended. When recent is full it becomes
+// losses remembers why the latest tokens, and rooms that were kept, ended.
+// When recent is full it becomes
 // older, so memory is bounded with no timer.
 type losses struct{ recent, older map[string]Reason }
 
@@ -41,28 +44,32 @@ func (l *losses) add(token string, why Reason) {
 	l.recent[token] = why
 }
 
+func (l *losses) of(name string) Reason { return cmp.Or(l.recent[name], l.older[name]) }
+
 // WhySeatLost says why a seat token is refused with [BadToken]: [Kicked],
 // [ResumeExpired], [Replaced], or whatever else ended the seat or its room.
 // A token that another manager issued gives [Restarted], which is true if the
 // client has come back to the server that it was on. The result is "" for a
 // token that is still good, and for text that is no seat token.
 func (m *Manager) WhySeatLost(token string) Reason {
-	_, secret, _ := strings.Cut(token, ".")
-	if len(secret) != markLength+secretLength {
+	id, secret, _ := strings.Cut(token, ".")
+	signed := strings.Count(token, ".") == signedParts-1
+	if len(secret) != markLength+secretLength && !signed {
 		return ""
-	}
-	if !strings.HasPrefix(secret, m.mark) {
-		return Restarted
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	why := m.losses.of(token)
+	if m.rooms[id] == nil && (why == "" || why == Moved) {
+		why = m.losses.of(id)
+	}
 	switch {
-	case m.grants[token] != nil:
+	case m.grant(token) != nil, m.whyRefused(token) == Unavailable:
 		return ""
-	case m.losses.recent[token] != "":
-		return m.losses.recent[token]
-	case m.losses.older[token] != "":
-		return m.losses.older[token]
+	case why != "" && why != Moved:
+		return why
+	case m.rooms[id] == nil && !strings.HasPrefix(secret, m.mark):
+		return Restarted
 	}
 	return ResumeExpired // so long ago that it is forgotten
 }
@@ -74,16 +81,19 @@ func (s *seat) newToken() string {
 }
 
 // reserve returns a token that holds the seat for reservationTime.
-func (s *seat) reserve(req Request) string {
+func (s *seat) reserve(req Request) string { return s.reserveAs(s.newToken(), req) }
+
+func (s *seat) reserveAs(token string, req Request) string {
 	m := s.room.manager
-	token := s.newToken()
 	if s.reservations == nil {
 		s.reservations = map[string]struct{}{}
 	}
 	s.reservations[token] = struct{}{}
 	expire := func() {
 		m.mu.Lock()
-		m.revoke(token, ResumeExpired)
+		if _, held := s.reservations[token]; held { // the room may have left, and come back
+			m.revoke(token, ResumeExpired)
+		}
 		s.freeIfUnheld()
 		m.mu.Unlock()
 		s.room.signal()
@@ -95,7 +105,7 @@ func (s *seat) reserve(req Request) string {
 // renew issues the token for the next resume. The one that was just spent stays
 // good until the client confirms that it has the new one.
 func (s *seat) renew(spent string, req Request) {
-	s.token = s.newToken()
+	s.token = s.nextToken()
 	s.previous = spent
 	s.renewed = time.Now()
 	resume := &grant{seat: s, request: req}

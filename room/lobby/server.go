@@ -24,6 +24,7 @@ const (
 	responseTimeout  = 10 * time.Minute
 	keepAliveTimeout = time.Minute
 	shutdownTimeout  = 5 * time.Second
+	restoreTimeout   = 3 * time.Second
 	// farewell lets close frames, which are written in the background, leave
 	// before the process does.
 	farewell = 100 * time.Millisecond
@@ -31,7 +32,7 @@ const (
 
 // Server is a program's main loop: it serves HTTP, answers GET /healthz, and
 // stops on a signal. A program with its own http.Server does the same with
-// [Health], room.Manager.Drain and room.Manager.Shutdown.
+// [Health], room.Manager.Restore, room.Manager.Drain and room.Manager.Shutdown.
 type Server struct {
 	// Addr is the TCP address to listen on. Default ":8080".
 	Addr string
@@ -45,7 +46,7 @@ type Server struct {
 	// Rooms is required.
 	Rooms *room.Manager
 	// Drain is how long running games get to end after SIGTERM. Default 10 s;
-	// negative for no time.
+	// negative for no time. Games that are kept in a store need none.
 	Drain time.Duration
 	// Output gets one line with the URL to open. Default os.Stdout.
 	Output io.Writer
@@ -71,6 +72,10 @@ func (s Server) run(signals <-chan os.Signal) (err error) {
 			return err
 		}
 	}
+	// The manager has logged a failure and tries on, and resuming clients are told to.
+	restoring, stop := context.WithTimeout(context.Background(), restoreTimeout)
+	_ = s.Rooms.Restore(restoring)
+	stop()
 	server := &http.Server{
 		Handler:           s.withHealth(),
 		ReadHeaderTimeout: headerTimeout,

@@ -22,6 +22,7 @@ export const sentences = {
   unknown_type: "The server does not understand this page. It may be out of date.",
 
   // The seat is gone.
+  bad_checkpoint: "The server has restarted, and could not bring your game back.",
   bad_token: "Your seat is gone. The server may have restarted, or you were away for too long.",
   game_failed: "The game could not be started.",
   game_over: "The game is over.",
@@ -35,6 +36,7 @@ export const sentences = {
   resume_expired: "You were away for too long, and your seat is gone.",
   room_empty: "Every player has left.",
   room_hung: "The game stopped responding, so the server closed it.",
+  room_moved: "The room has moved to another server.",
   server_restarted: "The server has restarted, and your game is gone.",
   shutdown: "The server has shut down.",
   wait_timeout: "The room closed, because its game did not start in time.",

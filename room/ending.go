@@ -1,0 +1,110 @@
+package room
+
+import "time"
+
+// ending says what becomes of a room's record when the room stops.
+type ending int
+
+const (
+	finished   ending = iota // it is removed
+	faulty                   // it is set aside
+	handedOff                // it has a last checkpoint, and no owner
+	asleep                   // the same, and nobody adopts it until it is asked for
+	lost                     // it is another node's
+	restarting               // this node adopts it again, after a panic
+)
+
+// goesOn reports whether the members keep their seats.
+func (e ending) goesOn() bool { return e >= handedOff }
+
+// stop closes a room that goes on elsewhere.
+func (r *Room) stop(e ending) {
+	r.closing = Moved
+	r.keeper.ending = e
+}
+
+// settleRecord is the first step of shut. It takes the members out of a room
+// that goes on, so that the rest of shut tells neither them nor the game that they left.
+func (r *Room) settleRecord() {
+	k := r.keeper
+	if k == nil || k.settled {
+		return
+	}
+	k.settled = true
+	if k.alarm != nil {
+		k.alarm.Stop()
+	}
+	r.pause.stop()
+	if r.closing == GamePanic {
+		k.ending = r.endingAfterPanic()
+	}
+	if !k.ending.goesOn() {
+		r.removeRecord()
+		return
+	}
+	r.publish(func(l *listing) {
+		l.departing = true
+		r.withdraw(Moved)
+	})
+	r.cutMembersOff()
+	for _, p := range r.members {
+		p.gone = true
+		p.expiry.stop()
+	}
+	r.members = nil
+}
+
+// endingAfterPanic blames the checkpoint of a game that panics soon after its restore.
+// A world restarts from its checkpoint, unless that keeps happening.
+func (r *Room) endingAfterPanic() ending {
+	k := r.keeper
+	switch {
+	case r.kind.Persistent && k.lastBody != nil && k.restored == nil && k.header.Tries < maxTriesOfWorld:
+		return restarting
+	case r.tick < k.probation:
+		r.logger.Error("the game panicked after its restore, so its checkpoint is set aside", "reason", GamePanic)
+		return faulty
+	}
+	return finished
+}
+
+func (r *Room) removeRecord() {
+	k := r.keeper
+	remove := change{setAside: k.ending == faulty}
+	if k.restored == nil {
+		k.writer.submit(remove, nil)
+		return
+	}
+	r.publish(func(*listing) { r.withdraw(r.closing) })
+	r.writeAndWait(remove)
+	k.restored <- r.closing
+}
+
+// writeAndWait reports false if the store fails or takes too long. The writer then goes on trying.
+func (r *Room) writeAndWait(c change) bool {
+	r.pulse.endWork() // waiting for the store is no hang
+	defer r.pulse.beginWork()
+	w := r.keeper.writer
+	durable := make(chan struct{})
+	w.submit(c, func() { close(durable) })
+	select {
+	case <-durable:
+		return true
+	case <-w.lost:
+		return false
+	case <-time.After(storePatience):
+		return false
+	}
+}
+
+// restartIfDue is the last step of shut.
+func (r *Room) restartIfDue() {
+	k := r.keeper
+	if k == nil || k.ending != restarting {
+		return
+	}
+	r.logger.Warn("the world restarts from its checkpoint", "reason", GamePanic)
+	k.writer.submit(change{value: encodeRecord(k.lastHeader, k.lastBody)}, func() {
+		go r.manager.adoptAgain(k.lastHeader.Record)
+	})
+}

@@ -1,0 +1,278 @@
+package room_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/transport"
+)
+
+func TestGamesOutlastAStoreThatFails(t *testing.T) {
+	faults := map[string]func(l *link, on bool){
+		"down":         func(l *link, on bool) { l.down.Store(on) },
+		"answers lost": func(l *link, on bool) { l.dropAcks.Store(on) },
+		"slow":         func(l *link, on bool) { l.delay.Store(map[bool]int64{true: int64(4 * time.Second)}[on]) },
+		"silent":       func(l *link, on bool) { l.delay.Store(map[bool]int64{true: int64(time.Hour)}[on]) },
+	}
+	for name, set := range faults {
+		t.Run(name, func(t *testing.T) {
+			kept(t, func(t *testing.T, disk room.Store) {
+				old := boot(t, disk, tallied(nil))
+				ann := old.enter(room.Request{})
+				leaver := old.enter(room.Request{})
+				pass(time.Second)
+				set(old.link, true)
+				tick := old.tick(ann.room())
+				pass(900 * period)
+				same(t, "ticks", old.tick(ann.room())-tick, 900)
+				ann.say(t, "x")
+				leaver.say(t, "leave")
+				stats := old.Stats()
+				if stats.CheckpointFailures+stats.SlowCheckpoints == 0 || stats.Overruns > 0 {
+					t.Errorf("stats: %+v", stats)
+				}
+				old.expectLog("level=WARN msg=\"the store")
+
+				set(old.link, false)
+				pass(12 * time.Second)
+				old.kill()
+				same(t, "records", len(names(t, disk, "rooms")), 1)
+				same(t, "count", reboot(t, disk, tallied(nil)).count(ann.room()), 1)
+			})
+		})
+	}
+}
+
+func TestARoomWhoseLastCheckpointFailsGoesOnAndMovesLater(t *testing.T) {
+	kept(t, func(t *testing.T, disk room.Store) {
+		old := boot(t, disk, tallied(nil))
+		ann := old.enter(room.Request{})
+		pass(time.Second)
+		old.link.down.Store(true)
+		go func() { _ = old.Drain(t.Context()) }()
+		pass(time.Second)
+		same(t, "a resume during the write", old.present(ann.token).refusal, room.Unavailable)
+		pass(3 * time.Second)
+		ann = old.resume(ann)
+		ann.say(t, "x")
+		old.link.down.Store(false)
+		pass(2 * time.Second)
+		same(t, "a resume after the move", old.present(ann.token).refusal, room.Unavailable)
+		same(t, "count", reboot(t, disk, tallied(nil)).count(ann.room()), 1)
+	})
+}
+
+func TestAServerStartsWhileItsStoreIsDown(t *testing.T) {
+	kept(t, func(t *testing.T, disk room.Store) {
+		old := boot(t, disk, tallied(nil))
+		ann := old.enter(room.Request{})
+		old.terminate()
+		next := boot(t, disk, tallied(nil))
+		next.link.down.Store(true)
+		_, err := next.Directory().Locate(t.Context(), ann.room())
+		same[error](t, "a resume", err, room.Unavailable)
+		next.link.down.Store(false)
+		pass(time.Second)
+		next.resume(ann)
+	})
+}
+
+func TestARoomThatHasLostItsRecordStopsWithoutWriting(t *testing.T) {
+	for _, playing := range []bool{true, false} {
+		kept(t, func(t *testing.T, disk room.Store) {
+			closed := &journal{}
+			kind := tallied(nil)
+			kind.AutoStart = playing
+			kind.OnClose = func(_ *room.Room, why room.Reason) { closed.add(string(why)) }
+			old := boot(t, disk, kind)
+			ann := old.enter(room.Request{})
+			id := ann.room()
+			pass(3 * time.Second)
+
+			next := boot(t, disk, kind)
+			next.SetStore(nil, "next")
+			_, err := next.Adopt(t.Context(), id, func(room.Record) bool { return false })
+			same[error](t, "a refused Adopt", err, room.Moved)
+			_, err = next.Adopt(t.Context(), id, nil)
+			same(t, "Adopt", err, nil)
+			written := old.Stats().Checkpoints
+			if !playing { // it has nothing to write
+				same(t, "CheckOwnership", old.CheckOwnership(t.Context()), nil)
+			}
+			pass(2 * time.Second)
+
+			closed.expect(t, "room_moved")
+			expectEnd(t, ann.conn, transport.Lost)
+			same(t, "checkpoints", old.Stats().Checkpoints, written)
+			record, _ := next.Record(t.Context(), id)
+			same(t, "record", record, room.Record{Room: id, Kind: "tally", Owner: "next", Epoch: 2})
+			next.resume(ann)
+		})
+	}
+}
+
+func TestCheckpointCallsBackOnceItIsDurable(t *testing.T) {
+	kept(t, func(t *testing.T, disk room.Store) {
+		old := boot(t, disk, tallied(nil))
+		ann := old.enter(room.Request{})
+		ann.say(t, "x")
+		old.link.down.Store(true)
+		calls := &journal{}
+		old.in(ann.room(), func(r *room.Room) {
+			r.Checkpoint(func(err error) {
+				calls.add(string(transport.ReasonOf(err)) + "done")
+				old.link.down.Store(true)
+			})
+		})
+		pass(time.Second)
+		calls.expect(t)
+		old.link.down.Store(false)
+		pass(time.Second)
+		calls.expect(t, "done")
+		same(t, "count", reboot(t, disk, tallied(nil)).count(ann.room()), 1)
+	})
+}
+
+func rewrite(t *testing.T, disk room.Store, id string, change func([]byte) []byte) {
+	t.Helper()
+	name := strings.ToLower(id)
+	value, version, _ := disk.Get(t.Context(), "rooms", name)
+	_, ok, err := disk.Put(t.Context(), "rooms", name, change(value), version)
+	if !ok {
+		t.Fatal(err)
+	}
+}
+
+func TestACheckpointThatCannotBeUsedIsSetAside(t *testing.T) {
+	replace := func(old, with string) func([]byte) []byte {
+		return func(b []byte) []byte { return bytes.Replace(b, []byte(old), []byte(with), 1) }
+	}
+	cases := []struct {
+		name, logged string
+		change       func([]byte) []byte
+		game         func(*tally)
+		kind         string
+	}{
+		{name: "empty", logged: "damaged", change: func([]byte) []byte { return nil }},
+		{name: "cut short", logged: "checksum", change: func(b []byte) []byte { return b[:len(b)-1] }},
+		{name: "one byte changed", logged: "checksum", change: replace("Ann", "Anm")},
+		{name: "newer", logged: "format 2", change: replace("checkpoint 1", "checkpoint 2")},
+		{name: "refused", logged: "too old", game: func(g *tally) { g.load = func() error { return errors.New("too old") } }},
+		{name: "Load panics", logged: "boom", game: func(g *tally) { g.load = func() error { panic("boom") } }},
+		{name: "kind removed", logged: "no kind of game", kind: "renamed"},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			kept(t, func(t *testing.T, disk room.Store) {
+				other := tallied(nil)
+				other.Name = "other"
+				old := boot(t, disk, tallied(nil), other)
+				ann := old.enter(room.Request{Name: "Ann"})
+				bob := old.enter(room.Request{Kind: "other"})
+				old.terminate()
+				if c.change != nil {
+					rewrite(t, disk, ann.room(), c.change)
+				}
+				kind := tallied(func(_ *room.Room, g *tally) {
+					if c.game != nil {
+						c.game(g)
+					}
+				})
+				kind.Name += c.kind
+
+				next := reboot(t, disk, kind, other)
+				next.expectLog(c.logged)
+				same(t, "reason", next.WhySeatLost(ann.token), room.BadCheckpoint)
+				same(t, "copies", len(names(t, disk, "rooms-set-aside")), 1)
+				same(t, "counted", next.Stats().CheckpointsSetAside, 1)
+				same(t, "records", len(names(t, disk, "rooms")), 1)
+				next.resume(bob)
+			})
+		})
+	}
+}
+
+func TestAGameThatPanicsAfterItsRestoreIsSetAside(t *testing.T) {
+	kept(t, func(t *testing.T, disk room.Store) {
+		old := boot(t, disk, tallied(nil))
+		ann := old.enter(room.Request{})
+		old.terminate()
+		next := reboot(t, disk, tallied(func(_ *room.Room, g *tally) { g.tick = func() { panic("boom") } }))
+		ann = next.resume(ann)
+		pass(time.Second)
+		same(t, "reason", ann.refusal, room.GamePanic)
+		same(t, "copies", len(names(t, disk, "rooms-set-aside")), 1)
+		same(t, "records", len(names(t, disk, "rooms")), 0)
+	})
+}
+
+func TestAWorldRestartsAfterAPanicUnlessThatKeepsHappening(t *testing.T) {
+	kept(t, func(t *testing.T, disk room.Store) {
+		p := boot(t, disk, world(func(_ *room.Room, g *tally) {
+			g.receive = func(_ *room.Player, m transport.Message) error {
+				if string(m.Data) == "panic" {
+					panic("boom")
+				}
+				return nil
+			}
+		}))
+		id := create(t, p)
+		ann := p.enter(room.Request{Room: id})
+		ann.say(t, "x")
+		for _, between := range []time.Duration{8, 8, 8, 8, 8, 0, 0} {
+			pass(between * time.Second)
+			ann.say(t, "panic")
+			expectEnd(t, ann.conn, transport.Lost)
+			ann = p.resume(ann)
+			same(t, "count", p.count(id), 1)
+		}
+		ann.say(t, "panic")
+		same(t, "reason", ann.refusal, room.GamePanic)
+		same(t, "copies", len(names(t, disk, "rooms-set-aside")), 1)
+	})
+}
+
+func TestACheckpointThatKeepsKillingTheServerIsSetAside(t *testing.T) {
+	kept(t, func(t *testing.T, disk room.Store) {
+		p := boot(t, disk, tallied(nil))
+		p.enter(room.Request{})
+		p.terminate()
+		for range 8 {
+			p = reboot(t, disk, tallied(nil))
+			same(t, "rooms", len(p.Rooms()), 1)
+			p.kill()
+		}
+		reboot(t, disk, tallied(nil)).expectLog("8 times in a row")
+		same(t, "copies", len(names(t, disk, "rooms-set-aside")), 1)
+	})
+}
+
+// pacer is a directory that lets rooms go one second after it is asked.
+type pacer struct {
+	room.Directory
+	outcomes *journal
+}
+
+func (p pacer) Move(_ context.Context, _ string, release func() error) {
+	time.Sleep(time.Second)
+	p.outcomes.add(string(transport.ReasonOf(release())) + "released")
+}
+
+func TestAMoverChoosesWhenARoomLeaves(t *testing.T) {
+	kept(t, func(t *testing.T, disk room.Store) {
+		old := boot(t, disk, tallied(nil))
+		mover := pacer{old.Directory(), &journal{}}
+		same(t, "SetDirectory", old.SetDirectory(mover), nil)
+		ann := old.enter(room.Request{})
+		old.terminate()
+		mover.outcomes.expect(t, "released")
+		record, _ := old.Record(t.Context(), ann.room())
+		same(t, "owner", record.Owner, "")
+		same(t, "tick", reboot(t, disk, tallied(nil)).tick(ann.room()), 31)
+	})
+}
