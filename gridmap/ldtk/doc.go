@@ -4,9 +4,10 @@
 //   - Choose the level, the solid layers or the solid values: [Options].
 //   - List the levels, and learn how the walls were found: [File].
 //   - Find doors, items and triggers: [gridmap.Map.Markers].
+//   - Draw the level in a browser: [Options.Art].
 //
 // It reads projects with several levels and worlds, levels saved in separate
-// files, and the sparse IntGrid of old versions. Tilesets are never needed.
+// files, and the sparse IntGrid of old versions. Tilesets are read only for the art.
 //
 // # Walls
 //

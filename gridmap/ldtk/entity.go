@@ -38,14 +38,17 @@ func (e *entity) addTo(d *draft.Draft, l *layer, cellSize number) {
 	// The pivot's pixel is often on the edge of the next cell, under the entity's feet.
 	at := l.toCells((e.Grid[0]+0.5)*l.GridSize, (e.Grid[1]+0.5)*l.GridSize, cellSize)
 	d.Spawn(draft.RoleOf(e.Identifier, ""), e.Identifier, at.X, at.Y)
+	d.Mark(e.marker(l, cellSize))
+}
 
+func (e *entity) marker(l *layer, cellSize number) gridmap.Marker {
 	properties := propertiesOf(e.Fields)
 	if _, taken := properties["iid"]; !taken && e.IID != "" {
 		properties["iid"] = e.IID // what other entities' reference fields point at
 	}
 	lo, hi := e.box(l, cellSize)
-	d.Mark(gridmap.Marker{
+	return gridmap.Marker{
 		Name: cmp.Or(properties["name"], properties["Name"], e.Identifier), Type: e.Identifier, Properties: properties,
 		X: lo.X, Y: lo.Y, Width: hi.X - lo.X, Height: hi.Y - lo.Y,
-	})
+	}
 }

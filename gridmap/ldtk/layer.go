@@ -27,6 +27,11 @@ type layer struct {
 	Auto     []placedTile    `json:"autoLayerTiles"`
 	Entities []entity        `json:"entityInstances"`
 
+	Opacity     *number `json:"__opacity"`
+	Visible     *bool   `json:"visible"`
+	TilesetUID  number  `json:"__tilesetDefUid"`
+	TilesetPath string  `json:"__tilesetRelPath"`
+
 	width, height int
 	valueNames    map[uint32]valueName
 }
@@ -37,7 +42,10 @@ type sparseCell struct {
 }
 
 type placedTile struct {
-	Pixel [2]number `json:"px"`
+	Pixel  [2]number `json:"px"`
+	Source [2]number `json:"src"`
+	Flips  number    `json:"f"`
+	Alpha  *number   `json:"a"`
 }
 
 func (l *layer) isIntGrid() bool { return draft.SameName(l.Type, "IntGrid") }

@@ -29,6 +29,11 @@ type Options struct {
 	Cost, Speed string
 	// Edges reads one-way edges from entities' oneway fields.
 	Edges bool
+
+	// Art fills [File.Art].
+	Art bool
+	// Public chooses the markers that are part of the art, which anybody can read. Default: none.
+	Public func(gridmap.Marker) bool
 }
 
 func (o *Options) terrain() draft.TerrainOptions {
@@ -44,6 +49,11 @@ type File struct {
 	Layers     []string          // the level's layers
 	Properties map[string]string // the level's custom fields
 	Warnings   []string          // what was left out or guessed
+	// Art has the files that a browser draws the map from, by name, if [Options.Art] asks for them: the images, and
+	// NAME.json in Tiled's format. NAME is the level's name.
+	Art map[string][]byte
+
+	cellSize number // in pixels
 }
 
 // Open reads one level of the project (.ldtk) or level file (.ldtkl) called
@@ -64,6 +74,9 @@ func Open(fsys fs.FS, name string, opts *Options) (*File, error) {
 	err = chosen.load(fsys, name)
 	if err == nil {
 		err = file.build(p, chosen, *opts)
+	}
+	if err == nil && opts.Art {
+		err = file.addArt(fsys, name, p, chosen, opts.Public)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: level %q: %w", name, file.Level, err)
@@ -93,6 +106,7 @@ func (f *File) build(p *project, lv *level, opts Options) error {
 			l.Entities[i].addTo(d, l, cellSize)
 		}
 	}
+	f.cellSize = cellSize
 	f.Layers = namesOf(layers)
 	f.Properties = propertiesOf(lv.Fields)
 	f.Map, f.Warnings, err = d.Finish()

@@ -18,7 +18,8 @@ type number = source.Number
 type project struct {
 	level
 	Defs struct {
-		Layers []layerDef `json:"layers"`
+		Layers   []layerDef   `json:"layers"`
+		Tilesets []tilesetDef `json:"tilesets"`
 	} `json:"defs"`
 	Levels []level `json:"levels"`
 	Worlds []struct {
@@ -46,6 +47,10 @@ type level struct {
 	External   string  `json:"externalRelPath"`
 	Fields     []field `json:"fieldInstances"`
 	Layers     []layer `json:"layerInstances"`
+
+	Background      string           `json:"__bgColor"`
+	BackgroundPath  string           `json:"bgRelPath"`
+	BackgroundPlace *backgroundPlace `json:"__bgPos"`
 
 	path string // "world/level" in a project with worlds
 }

@@ -6,6 +6,7 @@
 //   - Name the solid layers, a property or a level: [Options].
 //   - Learn how the walls were found, and what is wrong with the spawns: [File].
 //   - Find doors, items and triggers: [gridmap.Map.Markers].
+//   - Draw the map in a browser: [Options.Art].
 //
 // Walls and spawns are found by the conventions of packages [tiled] and [ldtk].
 // Import one of those instead to compile a single format.

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/gridtick/gridtick/gridmap"
+	"github.com/gridtick/gridtick/gridmap/internal/art"
 	"github.com/gridtick/gridtick/gridmap/internal/draft"
 	"github.com/gridtick/gridtick/gridmap/internal/source"
 	"github.com/gridtick/gridtick/gridmap/ldtk"
@@ -41,6 +42,11 @@ type Options struct {
 	// Edges reads one-way edges from the Tiled or LDtk property oneway, which is up,
 	// down, left or right, and from ge_collide_up, _down, _left and _right.
 	Edges bool
+
+	// Art fills [File.Art]. A format that has no art gets plain squares.
+	Art bool
+	// Public chooses the markers that are part of the art, which anybody can read. Default: none.
+	Public func(gridmap.Marker) bool
 }
 
 // File is an opened map and how it was read. It belongs to the caller.
@@ -57,6 +63,10 @@ type File struct {
 	// Warnings say what was left out or guessed, and which spawns are in walls
 	// or cut off from the others. Log them.
 	Warnings []string
+	// Art has the files that a browser draws the map from, by name, if [Options.Art] asks for them: the images, and
+	// NAME.json in Tiled's format. NAME is the file's name without its extension, or the LDtk level's.
+	// Several maps' files can be copied into one Go map, for webclient.Files to serve.
+	Art map[string][]byte
 
 	hasTile func(x, y int) bool // nil in a format whose every cell is part of the level
 }
@@ -81,10 +91,28 @@ func Open(fsys fs.FS, name string, opts *Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if opts.Art && file.Art == nil {
+		if err := file.addPlainArt(name, opts.Public); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
 	file.Format = format
 	file.checkSpawns()
 	file.hasTile = nil // lets go of a bit for each cell
 	return file, nil
+}
+
+// addPlainArt is for the formats that have no pictures.
+func (f *File) addPlainArt(name string, public func(gridmap.Marker) bool) (err error) {
+	const cellPixels = 16
+	plain := art.New(nil, f.Map, cellPixels, cellPixels, public)
+	markers := art.NewLayer(art.ObjectLayer, "markers")
+	for _, marker := range plain.Markers {
+		*markers.Objects = append(*markers.Objects, plain.Box(marker))
+	}
+	plain.Layers = append(plain.Layers, markers)
+	f.Art, _, err = plain.Finish(art.Stem(name))
+	return err
 }
 
 // OpenPath is [Open] for a path of the operating system. The map may refer to
@@ -144,27 +172,27 @@ func read(fsys fs.FS, name string, text []byte, format Format, opts *Options) (*
 func readTiled(fsys fs.FS, name string, opts *Options) (*File, error) {
 	got, err := tiled.Open(fsys, name, &tiled.Options{
 		Solid: opts.Solid, Property: opts.Property, Also: opts.Also, Top: opts.Top,
-		Cost: opts.Cost, Speed: opts.Speed, Edges: opts.Edges,
+		Cost: opts.Cost, Speed: opts.Speed, Edges: opts.Edges, Art: opts.Art, Public: opts.Public,
 	})
 	if err != nil {
 		return nil, err
 	}
 	return &File{
 		Map: got.Map, Rule: got.Rule, Layers: got.Layers, Properties: got.Properties, Warnings: got.Warnings,
-		hasTile: got.HasTile,
+		Art: got.Art, hasTile: got.HasTile,
 	}, nil
 }
 
 func readLDtk(fsys fs.FS, name string, opts *Options) (*File, error) {
 	got, err := ldtk.Open(fsys, name, &ldtk.Options{
 		Level: opts.Level, Solid: opts.Solid, Values: opts.Values, Also: opts.Also,
-		Cost: opts.Cost, Speed: opts.Speed, Edges: opts.Edges,
+		Cost: opts.Cost, Speed: opts.Speed, Edges: opts.Edges, Art: opts.Art, Public: opts.Public,
 	})
 	if err != nil {
 		return nil, err
 	}
 	return &File{
 		Map: got.Map, Rule: got.Rule, Layers: got.Layers, Properties: got.Properties, Warnings: got.Warnings,
-		Level: got.Level, Levels: got.Levels,
+		Level: got.Level, Levels: got.Levels, Art: got.Art,
 	}, nil
 }

@@ -16,7 +16,9 @@ import (
 )
 
 // gidMask clears the three flip flags and the flag for hexagonal rotation.
-const gidMask = 1<<28 - 1
+const gidMask = hexRotation - 1
+
+const hexRotation = 1 << 28
 
 // cellReader streams a chunk's cells through one small buffer, so no layer is
 // ever held unpacked and data that unpacks to too much is cut off at once.

@@ -4,11 +4,12 @@
 //   - Name the solid layers or a property, or read costs and one-way edges: [Options].
 //   - Learn how the walls were found: [File].
 //   - Find doors, items and triggers: [gridmap.Map.Markers].
+//   - Draw the map in a browser: [Options.Art].
 //
 // It reads every tile layer format (CSV, XML, and base64 plain or with zlib, gzip
 // or Zstandard), flipped tiles, groups, infinite maps, external tilesets, templates
 // and custom properties. Hexagonal and staggered maps are refused. Images are
-// never needed, and a tileset or template only if the walls depend on it.
+// read only for the art, and a tileset or template only if the walls depend on it.
 //
 // # Walls
 //

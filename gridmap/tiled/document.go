@@ -26,6 +26,8 @@ type document struct {
 	TileWidth   number     `json:"tilewidth" xml:"tilewidth,attr"`
 	TileHeight  number     `json:"tileheight" xml:"tileheight,attr"`
 	Infinite    boolean    `json:"infinite" xml:"infinite,attr"`
+	RenderOrder loose      `json:"renderorder" xml:"renderorder,attr"`
+	Background  loose      `json:"backgroundcolor" xml:"backgroundcolor,attr"`
 	Properties  properties `json:"properties" xml:"properties"`
 	Tilesets    []*tileset `json:"tilesets" xml:"tileset"`
 	Layers      []*layer   `json:"layers" xml:",any"`

@@ -30,6 +30,12 @@ type layer struct {
 	Properties  properties `json:"properties" xml:"properties"`
 	Layers      []*layer   `json:"layers" xml:",any"`
 
+	imageFields
+	Opacity   loose `json:"opacity" xml:"opacity,attr"`
+	Visible   loose `json:"visible" xml:"visible,attr"`
+	Tint      loose `json:"tintcolor" xml:"tintcolor,attr"`
+	DrawOrder loose `json:"draworder" xml:"draworder,attr"`
+
 	path    string    // "group/name"
 	names   []string  // its own and its groups', each alone and as a path
 	labels  []string  // the class and the name of each group around it, outermost first, then its own
@@ -158,11 +164,16 @@ func (r *reader) checkChunks(l *layer) error {
 	return nil
 }
 
+// cornerOf returns where a chunk starts in the finished map.
+func (r *reader) cornerOf(l *layer, c *chunk) image.Point {
+	return image.Pt(c.x, c.y).Add(l.wholeShift()).Sub(r.area.Min)
+}
+
 // eachTile visits a layer's tiles, in the coordinates of the finished map.
 func (r *reader) eachTile(l *layer, visit func(x, y int, gid uint32)) error {
 	l.scanned = true
 	for _, c := range l.Chunks {
-		corner := image.Pt(c.x, c.y).Add(l.wholeShift()).Sub(r.area.Min)
+		corner := r.cornerOf(l, c)
 		err := r.cells.each(c, l.Encoding, l.Compression, func(x, y int, gid uint32) {
 			gid &= gidMask
 			if gid != 0 {

@@ -24,6 +24,8 @@ type object struct {
 	Height     *number    `json:"height" xml:"height,attr"`
 	Rotation   *number    `json:"rotation" xml:"rotation,attr"`
 	GID        number     `json:"gid" xml:"gid,attr"`
+	Visible    loose      `json:"visible" xml:"visible,attr"`
+	Opacity    loose      `json:"opacity" xml:"opacity,attr"`
 	Ellipse    present    `json:"ellipse" xml:"ellipse"`
 	Capsule    present    `json:"capsule" xml:"capsule"`
 	Point      present    `json:"point" xml:"point"`
@@ -34,10 +36,11 @@ type object struct {
 	XMLLine    xmlPoints  `json:"-" xml:"polyline"`
 	Properties properties `json:"properties" xml:"properties"`
 
-	set     *tileset // of a tile object
-	tile    *tile
-	missing error // why its template could not be used
-	filled  bool  // it was made a wall
+	set       *tileset // of a tile object
+	tile      *tile
+	flippedID uint32 // the tile's id within its set, with the flip flags
+	missing   error  // why its template could not be used
+	filled    bool   // it was made a wall
 }
 
 // present is an element in TMX, and anything but false or null in JSON.
@@ -98,7 +101,9 @@ func (o *object) normalize(sets tilesets) error {
 		return fmt.Errorf("object %v: gid %v is not a whole number of 32 bits", o.ID, gid)
 	}
 	if gid != 0 {
-		o.set, o.tile = sets.find(uint32(int64(gid)) & gidMask)
+		flipped := uint32(int64(gid))
+		o.flippedID = flipped&^hexRotation - sets.useOf(flipped&gidMask).first
+		o.set, o.tile = sets.find(flipped & gidMask)
 		o.set = cmp.Or(o.set, new(tileset))
 	}
 	return nil
@@ -140,9 +145,12 @@ func (o *object) inherit(base *object) {
 	o.Width = cmp.Or(o.Width, base.Width)
 	o.Height = cmp.Or(o.Height, base.Height)
 	o.Rotation = cmp.Or(o.Rotation, base.Rotation)
+	o.Visible = cmp.Or(o.Visible, base.Visible)
+	o.Opacity = cmp.Or(o.Opacity, base.Opacity)
 	o.Properties = o.Properties.over(base.Properties)
 	if o.set == nil {
 		o.set, o.tile = base.set, base.tile
+		o.flippedID = base.flippedID
 	}
 	if len(o.Polygon)+len(o.Polyline) == 0 && !o.Ellipse && !o.Capsule && !o.Point && !o.Text {
 		o.Capsule = base.Capsule

@@ -32,6 +32,11 @@ type Options struct {
 	Cost, Speed string
 	// Edges reads one-way edges from the properties oneway and ge_collide_up, _down, _left and _right.
 	Edges bool
+
+	// Art fills [File.Art].
+	Art bool
+	// Public chooses the markers that are part of the art, which anybody can read. Default: none.
+	Public func(gridmap.Marker) bool
 }
 
 func (o *Options) terrain() draft.TerrainOptions {
@@ -45,6 +50,9 @@ type File struct {
 	Layers     []string          // the tile and object layers, as "group/name"
 	Properties map[string]string // the map's custom properties
 	Warnings   []string          // what was left out or guessed
+	// Art has the files that a browser draws the map from, by name, if [Options.Art] asks for them: the images, and
+	// NAME.json in Tiled's format. NAME is the file's name without its extension.
+	Art map[string][]byte
 
 	painted cellSet
 }
@@ -225,10 +233,29 @@ func (r *reader) build(opts Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &File{Map: grid, Rule: rule, Layers: pathsOf(r.layers), Properties: r.doc.Properties, Warnings: warnings, painted: r.painted}, nil
+	file := &File{Map: grid, Rule: rule, Layers: pathsOf(r.layers), Properties: r.doc.Properties, Warnings: warnings, painted: r.painted}
+	if opts.Art {
+		if err := r.addArt(file, opts.Public); err != nil {
+			return nil, err
+		}
+	}
+	return file, nil
 }
 
 func (o *object) role() draft.Role { return draft.RoleOf(valueOf(o.Name), o.Type) }
+
+// marker returns false for an object with no name and no class.
+func (r *reader) marker(l *layer, o *object) (gridmap.Marker, bool) {
+	name := valueOf(o.Name)
+	if name == "" && o.Type == "" {
+		return gridmap.Marker{}, false
+	}
+	lo, hi := draft.Bounds(r.outline(l, o))
+	return gridmap.Marker{
+		Name: name, Type: o.Type, Properties: maps.Clone(o.Properties),
+		X: lo.X, Y: lo.Y, Width: hi.X - lo.X, Height: hi.Y - lo.Y,
+	}, true
+}
 
 func (r *reader) addSpawnsAndMarkers(l *layer) error {
 	layerRole := l.role()
@@ -240,11 +267,8 @@ func (r *reader) addSpawnsAndMarkers(l *layer) error {
 			role = layerRole
 		}
 		r.draft.Spawn(role, cmp.Or(name, o.Type, l.Name), (lo.X+hi.X)/2, (lo.Y+hi.Y)/2)
-		if name != "" || o.Type != "" {
-			r.draft.Mark(gridmap.Marker{
-				Name: name, Type: o.Type, Properties: maps.Clone(o.Properties),
-				X: lo.X, Y: lo.Y, Width: hi.X - lo.X, Height: hi.Y - lo.Y,
-			})
+		if marker, ok := r.marker(l, o); ok {
+			r.draft.Mark(marker)
 		}
 	}
 	// A layer that nothing needs is read too, so that a damaged file is noticed.

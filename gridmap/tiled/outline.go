@@ -66,8 +66,9 @@ func (r *reader) localOutline(o *object) points {
 // tileOutline is the ground under a tile object.
 func (r *reader) tileOutline(o *object) points {
 	t := valueOf(o.tile)
-	tileWidth := cmp.Or(t.Width, t.ImageWidth, t.XMLImage.Width, o.set.TileWidth, r.doc.TileWidth)
-	tileHeight := cmp.Or(t.Height, t.ImageHeight, t.XMLImage.Height, o.set.TileHeight, r.doc.TileHeight)
+	picture := t.imageRef("")
+	tileWidth := cmp.Or(t.Width, number(picture.Width), o.set.TileWidth, r.doc.TileWidth)
+	tileHeight := cmp.Or(t.Height, number(picture.Height), o.set.TileHeight, r.doc.TileHeight)
 	width := cmp.Or(valueOf(o.Width), tileWidth)
 	height := cmp.Or(valueOf(o.Height), tileHeight)
 	anchorX, anchorY := anchor(o.set.Alignment, r.doc.isometric())

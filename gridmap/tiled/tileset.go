@@ -25,6 +25,12 @@ type tileset struct {
 	Tiles      tileList              `json:"tiles" xml:"tile"`
 	OldTiles   map[string]properties `json:"tileproperties" xml:"-"` // before Tiled 1.2
 
+	imageFields
+	Name    loose `json:"name" xml:"name,attr"`
+	Margin  loose `json:"margin" xml:"margin,attr"`
+	Spacing loose `json:"spacing" xml:"spacing,attr"`
+
+	file    string // "" if it is embedded
 	byID    map[uint32]*tile
 	missing error // why its file could not be used
 }
@@ -38,15 +44,14 @@ type tile struct {
 		Shapes []struct{} `json:"objects" xml:"object"`
 	} `json:"objectgroup" xml:"objectgroup"`
 
+	Animation []frame `json:"animation" xml:"animation>frame"`
+
 	// A tile in a collection of images has a picture of its own, and may use a part of it.
-	Width       number `json:"width" xml:"width,attr"`
-	Height      number `json:"height" xml:"height,attr"`
-	ImageWidth  number `json:"imagewidth" xml:"-"`
-	ImageHeight number `json:"imageheight" xml:"-"`
-	XMLImage    struct {
-		Width  number `xml:"width,attr"`
-		Height number `xml:"height,attr"`
-	} `json:"-" xml:"image"`
+	imageFields
+	X      loose  `json:"x" xml:"x,attr"`
+	Y      loose  `json:"y" xml:"y,attr"`
+	Width  number `json:"width" xml:"width,attr"`
+	Height number `json:"height" xml:"height,attr"`
 }
 
 type tileList []tile
@@ -105,11 +110,20 @@ type tilesetUse struct {
 // find returns the tileset that gid is in and what it says of that tile.
 // Either may be nil.
 func (sets tilesets) find(gid uint32) (*tileset, *tile) {
-	i := sort.Search(len(sets), func(i int) bool { return sets[i].first > gid }) - 1
-	if i < 0 {
+	use := sets.useOf(gid)
+	if use.tileset == nil {
 		return nil, nil
 	}
-	return sets[i].tileset, sets[i].byID[gid-sets[i].first]
+	return use.tileset, use.byID[gid-use.first]
+}
+
+// useOf returns the entry that gid is in, or the zero one.
+func (sets tilesets) useOf(gid uint32) tilesetUse {
+	i := sort.Search(len(sets), func(i int) bool { return sets[i].first > gid }) - 1
+	if i < 0 {
+		return tilesetUse{}
+	}
+	return sets[i]
 }
 
 // loadTilesets reads the tilesets that the file from lists.
@@ -140,7 +154,7 @@ func (r *reader) externalTileset(from, ref string) *tileset {
 	if set := r.tilesetFiles[name]; set != nil {
 		return set
 	}
-	set := new(tileset)
+	set := &tileset{file: name}
 	err = r.readFile(name, set, func() error { return cmp.Or(checkKind(set.XMLName, set.Type, "tileset"), set.index()) })
 	if err != nil {
 		set = &tileset{missing: fmt.Errorf("tileset %w", err)}

@@ -46,7 +46,7 @@ func Read(fsys fs.FS, name string) ([]byte, error) {
 	if p, ok := fsys.(preloaded); ok && p.name == name {
 		return p.text, nil
 	}
-	raw, err := readLimited(fsys, name)
+	raw, err := ReadBytes(fsys, name)
 	if err != nil {
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err
@@ -65,7 +65,8 @@ func Read(fsys fs.FS, name string) ([]byte, error) {
 
 var errTooLarge = fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)
 
-func readLimited(fsys fs.FS, name string) ([]byte, error) {
+// ReadBytes returns a file as it is, unless it is larger than [MaxBytes].
+func ReadBytes(fsys fs.FS, name string) ([]byte, error) {
 	file, err := fsys.Open(name)
 	if err != nil {
 		return nil, err
