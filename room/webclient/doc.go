@@ -7,6 +7,8 @@
 //
 //	import { connect } from "/gridtick/index.js";
 //
+// [Files] serves a map's art.
+//
 // To predict with the Go step instead of a JavaScript copy, see the packages wasmstep and wasmbuild.
 //
 // This folder is also the npm package "gridtick", for bundlers and Node.
