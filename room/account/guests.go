@@ -26,6 +26,8 @@ const (
 	keyBytes      = 32
 )
 
+const maxFormBytes = 4 << 10
+
 // GuestOptions configure [NewGuests]. A nil or zero value means the defaults.
 type GuestOptions struct {
 	// PerMinute is how many tokens one address may get in a minute. Default 60; negative for no limit.
@@ -67,7 +69,8 @@ func loadKey(ctx context.Context, s store.Store) ([]byte, error) {
 	return key, err
 }
 
-// ServeHTTP answers a POST with a new guest's token, as {"token": "..."}.
+// ServeHTTP answers a POST with a new guest's token, as {"token": "..."}. A client that was refused sends the tokens
+// that it has as the form field "token". It gets the first that is good, which does not count against its address.
 func (g *Guests) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// The answer depends on no cookie, so a page from any origin may have it.
 	w.Header().Set("Access-Control-Allow-Origin", "*")
@@ -75,6 +78,14 @@ func (g *Guests) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Allow", http.MethodPost)
 		http.Error(w, "ask for a guest token with POST", http.StatusMethodNotAllowed)
 		return
+	}
+	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
+	_ = r.ParseForm() // a body that is no form has no tokens
+	for _, token := range r.PostForm["token"] {
+		if _, err := g.verify(token); err == nil {
+			answer(w, token)
+			return
+		}
 	}
 	if !g.quota.take(transport.ClientAddress(r, g.proxies)) {
 		w.Header().Set("Retry-After", "60")
@@ -87,6 +98,10 @@ func (g *Guests) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}
+	answer(w, token)
+}
+
+func answer(w http.ResponseWriter, token string) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
 	_ = json.NewEncoder(w).Encode(map[string]string{"token": token}) // it fails only if the client has gone
@@ -94,9 +109,13 @@ func (g *Guests) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // Auth accepts a request that carries a guest's token. The identity's ID starts with "guest-".
 func (g *Guests) Auth(r *http.Request) (room.Identity, error) {
+	return g.verify(lobby.Token(r))
+}
+
+func (g *Guests) verify(token string) (room.Identity, error) {
 	var claims jwt.RegisteredClaims
 	key := func(*jwt.Token) (any, error) { return g.key, nil }
-	_, err := jwt.ParseWithClaims(lobby.Token(r), &claims, key, jwt.WithValidMethods([]string{"HS256"}))
+	_, err := jwt.ParseWithClaims(token, &claims, key, jwt.WithValidMethods([]string{"HS256"}))
 	if err != nil {
 		return room.Identity{}, fmt.Errorf("account: not a guest of this server: %w", err)
 	}

@@ -1,6 +1,7 @@
 package account_test
 
 import (
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
@@ -13,7 +14,9 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/gridtick/gridtick/room/account"
+	"github.com/gridtick/gridtick/room/client"
 	"github.com/gridtick/gridtick/room/store"
+	"github.com/gridtick/gridtick/transport"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -41,6 +44,18 @@ func ask(guests *account.Guests, method, client string) (token string, status in
 	var answer struct{ Token string }
 	_ = json.Unmarshal(w.Body.Bytes(), &answer)
 	return answer.Token, w.Code
+}
+
+func TestAClientGetsItsGoodTokenBackEvenPastTheLimit(t *testing.T) {
+	server := httptest.NewServer(must(account.NewGuests(t.Context(), new(store.Memory), &account.GuestOptions{PerMinute: 1})))
+	defer server.Close()
+	token := must(client.GuestToken(t.Context(), server.URL, "from another server"))
+	if again := must(client.GuestToken(t.Context(), server.URL, "from another server", token)); again != token {
+		t.Errorf("got %q for %q", again, token)
+	}
+	if _, err := client.GuestToken(t.Context(), server.URL); !errors.Is(err, transport.RateLimited) {
+		t.Errorf("a second guest: %v", err)
+	}
 }
 
 func TestAGuestIsKnownAfterARestartAndOnlyOnItsOwnStore(t *testing.T) {

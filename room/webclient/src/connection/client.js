@@ -1,5 +1,6 @@
 import { Emitter } from "../emitter.js";
 import { GridtickError } from "../errors.js";
+import { connectAsGuest } from "./guest.js";
 import { Room } from "./room.js";
 import { browserKey } from "./seat-store.js";
 import { Session } from "./session.js";
@@ -9,6 +10,7 @@ import { Session } from "./session.js";
 /**
  * @typedef {object} ConnectOptions
  * @property {string | (() => string | Promise<string>)} [token] for the server's auth hook; a function is asked again at each reconnection
+ * @property {boolean | string} [guest] gets a guest token and keeps it, in `storage` or else in a page's localStorage. A string is where to ask, relative to the lobby's URL; true is "guest"
  * @property {import("./socket.js").WebSocketConstructor} [WebSocket] default: the global one, which Node has from version 22
  * @property {import("./seat-store.js").SeatStorage | null} [storage] carries the seat over a reload; default: a page's sessionStorage; null for none
  * @property {number} [retryForSeconds] how long to keep reconnecting; negative for never; default: 60, or the room's resume window if that is longer
@@ -131,8 +133,14 @@ export class Client {
    * The same as {@link connect}.
    * @param {string | URL} url
    * @param {ConnectOptions} options
+   * @returns {Promise<Client>}
    */
   static async connect(url, options) {
+    if (options.guest) {
+      return connectAsGuest(url, options, (token) =>
+        Client.connect(url, { ...options, guest: false, token }),
+      );
+    }
     const client = new Client(url, options);
     await client.#session.open();
     client.#restored = client.room;

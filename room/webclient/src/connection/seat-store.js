@@ -143,7 +143,7 @@ export function browserKey() {
  * @template T
  * @param {() => T} use
  */
-function unlessBlocked(use) {
+export function unlessBlocked(use) {
   try {
     return use();
   } catch {

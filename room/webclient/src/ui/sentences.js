@@ -58,6 +58,7 @@ export const sentences = {
   game_ended: "The game has ended.",
   game_restarted: "The game has started again.",
   not_playing: "The game is not running.",
+  too_many_guests: "Too many new players have come from your network. Try again in a minute.",
   too_many_redirects: "The servers could not agree on where your room is.",
   too_many_requests: "The server has not answered your earlier requests yet.",
 
