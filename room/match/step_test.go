@@ -91,14 +91,26 @@ func same[T any](t *testing.T, what string, got, want T) {
 }
 
 func TestBombingPushingAndFollowingAreNeverCorrected(t *testing.T) {
-	roomtest.Run(t, kind.Yard(nil), func(t *testing.T, s *roomtest.Server) {
+	checkExactPlay(t, kind.Yard(nil), 10_000)
+	checkExactPlay(t, yardSending(10), 2000)
+}
+
+func yardSending(rate int) room.Kind {
+	k := kind.Yard(nil)
+	k.SendRate = rate
+	return k
+}
+
+func checkExactPlay(t *testing.T, k room.Kind, ticks int) {
+	t.Helper()
+	roomtest.Run(t, k, func(t *testing.T, s *roomtest.Server) {
 		var hands []*hand
 		for i, name := range []string{"crates", "barrels", "bombs", "walker", "walker", "glider", "glider"} {
 			hands = append(hands, joinYard(s, name, uint64(i)))
 		}
 		r := rand.New(rand.NewPCG(1, 1))
 		held := map[*hand]int{} // ticks for which a follower was kept waiting
-		for tick := range 10_000 {
+		for tick := range ticks {
 			way := float64(1 - tick/70%2*2)
 			hands[0].hold(yard.Input{DX: way, Hurry: true})
 			hands[1].hold(yard.Input{DX: way, Hurry: true})
@@ -121,7 +133,7 @@ func TestBombingPushingAndFollowingAreNeverCorrected(t *testing.T) {
 			same(t, fmt.Sprint("corrections of player ", i), h.corrections, nil)
 		}
 		counts := []int{hands[0].me().Pushes, hands[1].me().Pushes, hands[2].me().Bombs, held[hands[3]], held[hands[5]]}
-		if slices.Min(counts) < 300 {
+		if slices.Min(counts) < ticks/33 {
 			t.Errorf("too little happened: %v pushes, pushes, bombs, waits and waits", counts)
 		}
 		hands[2].hold(yard.Input{})
@@ -167,7 +179,7 @@ func TestARefusedActionCostsOneCorrectionAndLeavesNoTrace(t *testing.T) {
 func TestAProjectileFliesAtOnceAndIsTakenOverUnseen(t *testing.T) {
 	for name, in := range map[string]yard.Input{"range": {Shoot: true}, "kicker": {Kick: true}} {
 		for seed := range uint64(8) {
-			roomtest.Run(t, kind.Yard(nil), func(t *testing.T, s *roomtest.Server) {
+			roomtest.Run(t, yardSending(30-int(seed%2)*20), func(t *testing.T, s *roomtest.Server) {
 				h := joinYard(s, name, seed)
 				others := len(h.drawn("bolt")) - 1
 				h.tap(in)
