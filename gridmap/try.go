@@ -25,8 +25,10 @@ func (m *Map) Try(change func(), edited func(x, y int, before, after uint8)) (un
 	if m.trial == nil {
 		m.trial = new(trial)
 	}
-	t, start := m.trial, *m
-	t.running, t.edits = true, t.edits[:0]
+	start := *m
+	t := m.trial
+	t.running = true
+	t.edits = t.edits[:0]
 	change()
 	t.running = false
 	if m.revision == start.revision {

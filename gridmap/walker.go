@@ -88,13 +88,15 @@ func (wk Walker) Step(m *Map, solids Solids, w *Walk, dx, dy, dt float64) (bumpe
 		w.X, w.Y = w.Cell().Center()
 	}
 	// Time that is left on arriving goes into the next step, so that a held key gives an even speed.
-	for share := 1.0; ; {
+	share := 1.0
+	for share > 0 {
 		if w.remaining() == 0 {
 			direction, open := wk.choose(m, solids, w)
 			if !open && share < 1 {
 				return false // it has moved, so the next call is the one that stops or bumps
 			}
-			if !wk.turn(w, direction, dt) {
+			ready := wk.turn(w, direction, dt)
+			if !ready {
 				return false
 			}
 			w.Moving = open
@@ -103,10 +105,8 @@ func (wk Walker) Step(m *Map, solids Solids, w *Walk, dx, dy, dt float64) (bumpe
 			}
 		}
 		share = w.advance(m, pace, share)
-		if share == 0 {
-			return false
-		}
 	}
+	return false
 }
 
 func keyOf(v float64) int { return int(bit(v > deadZone)) - int(bit(v < -deadZone)) }
@@ -170,7 +170,8 @@ func (wk Walker) isOpen(m *Map, solids Solids, from, direction Point) bool {
 func (wk Walker) turn(w *Walk, direction Point, dt float64) bool {
 	w.NextX, w.NextY = 0, 0
 	if direction == (Point{}) {
-		w.Moving, w.TurnWait = false, 0
+		w.Moving = false
+		w.TurnWait = 0
 		return false
 	}
 	if direction != w.facing() && !w.Moving {

@@ -90,7 +90,8 @@ func (c *Client) undoEdits(tick uint64) {
 		return
 	}
 	undo, undone := e.undo, e.pending
-	e.undo, e.pending = nil, nil
+	e.undo = nil
+	e.pending = nil
 	for _, back := range slices.Backward(undo) {
 		back()
 	}

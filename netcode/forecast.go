@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// maxReports keeps a server that never acknowledges from filling a client's memory.
+const maxReports = 1 << 16
+
 // A forecast is what a client has predicted beyond the fields of the entity that it controls. It is a layer over the
 // newest snapshot, which each replay builds afresh. It is empty in a game whose steps use none of their [Context].
 type forecast struct {
@@ -77,7 +80,7 @@ func (c *Client) receiveCause(r *bitReader) error {
 	return nil
 }
 
-// accept keeps a report if it matches something that was predicted.
+// accept keeps a report for the snapshot that follows. A spawn or an event must be matched before then.
 func (f *forecast) accept(got report) {
 	same := func(e effect) bool { return e.input == got.input && e.what == got.what && e.of == got.of }
 	if i := slices.IndexFunc(f.heard, same); i >= 0 {
@@ -90,16 +93,13 @@ func (f *forecast) accept(got report) {
 			f.effects[i].entity.serverID = got.id
 		}
 	}
-	// No step does more than this, so a server cannot fill a client's memory.
 	if f.client.predictor.entity != nil && len(f.reports) < maxReports {
 		f.reports = append(f.reports, got)
 	}
 }
 
-const maxReports = 1 << 16
-
-// acknowledge moves the forecast on to the newest snapshot, and appends the effects that the server did not have.
-func (f *forecast) acknowledge(count int, found []Difference) []Difference {
+// acknowledge moves the forecast on to the newest snapshot, and returns the effects that the server did not have.
+func (f *forecast) acknowledge(count int) (found []Difference) {
 	c := f.client
 	f.acked += uint64(count)
 	for _, e := range f.entities {
@@ -110,7 +110,7 @@ func (f *forecast) acknowledge(count int, found []Difference) []Difference {
 	f.tick = c.tick
 	f.noteSolids()
 	if !f.busy() && len(f.reports) == 0 && len(f.heard) == 0 {
-		return found
+		return nil
 	}
 	for _, got := range f.reports {
 		if got.what == causedChange && len(f.seen) > 0 {
@@ -118,7 +118,11 @@ func (f *forecast) acknowledge(count int, found []Difference) []Difference {
 		}
 	}
 	for _, e := range f.effects {
-		if e.input <= f.acked && !f.confirm(e) {
+		if e.input > f.acked {
+			break
+		}
+		confirmed := f.confirm(e)
+		if !confirmed {
 			found = append(found, Difference{[...]string{"spawn ", "change ", "event "}[e.what] + e.of.name, true, false})
 		}
 	}

@@ -93,7 +93,8 @@ func (f *forecast) spawn(local anyKind, value any) ID {
 	}
 	e := f.predictSpawn(kind, local.declared().layout.recordOf(value))
 	f.spawns++
-	e.value, e.local = value, local.declared().layout
+	e.value = value
+	e.local = local.declared().layout
 	f.touch(e, causedSpawn)
 	return e.entity.id
 }
@@ -103,8 +104,10 @@ func (f *forecast) change(local anyKind, id ID, value any) {
 	if f.stepping != nil || entity == nil || entity.kind != f.theirs(local.declared()) {
 		return
 	}
-	if e := f.predictChange(id); e != nil {
-		e.value, e.local = value, local.declared().layout
+	e := f.predictChange(id)
+	if e != nil {
+		e.value = value
+		e.local = local.declared().layout
 		e.local.store(pointerOf(value), e.current, nil)
 		f.touch(e, causedChange)
 	}
@@ -115,7 +118,8 @@ func (f *forecast) remove(id ID) {
 		f.stepping.exists = f.stepping.exists && id != f.stepping.entity.id
 		return
 	}
-	if e := f.predictChange(id); e != nil {
+	e := f.predictChange(id)
+	if e != nil {
 		e.exists = false
 		f.touch(e, causedChange)
 	}

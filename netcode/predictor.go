@@ -43,7 +43,8 @@ func Predict[W, S, I any](c *Client, world func() W, step Step[W, S, I]) error {
 		return err
 	}
 	r := &runner[W, S, I]{client: c, world: world, step: step}
-	r.call, r.noteEdit = r.callStep, c.noteEdit
+	r.call = r.callStep
+	r.noteEdit = c.noteEdit
 	_, r.canUndo = any(r.context.World).(trier)
 	p := &c.predictor
 	p.layout = stateLayout
@@ -89,7 +90,8 @@ func (r *runner[W, S, I]) run(state, input []uint64) {
 	r.begin()
 	c.predictor.layout.load(unsafe.Pointer(&r.state), &Value{record: state}, 0)
 	c.predictor.input.load(unsafe.Pointer(&r.input), &Value{record: input}, 0)
-	if undo := r.try(r.call, r.noteEdit); undo != nil {
+	undo := r.try(r.call, r.noteEdit)
+	if undo != nil {
 		c.edits.undo = append(c.edits.undo, undo)
 	}
 	c.predictor.layout.store(unsafe.Pointer(&r.state), state, nil)
@@ -102,7 +104,8 @@ func (r *runner[W, S, I]) runOwnStep(value any) {
 		return
 	}
 	r.begin()
-	if undo := r.try(func() { own.Step(&r.context) }, func(int, int, uint8, uint8) {}); undo != nil {
+	undo := r.try(func() { own.Step(&r.context) }, func(int, int, uint8, uint8) {})
+	if undo != nil {
 		undo()
 	}
 }
@@ -172,7 +175,8 @@ func (c *Client) reconcile(acked int) {
 	p.sentAt = slices.Delete(p.sentAt, 0, acked)
 	p.drawnAt = slices.Delete(p.drawnAt, 0, acked)
 	p.inputs = slices.Delete(p.inputs, 0, acked*c.input.words)
-	differences := c.checkEdits(c.forecast.acknowledge(acked, nil))
+	differences := c.forecast.acknowledge(acked)
+	differences = c.checkEdits(differences)
 	self := c.Me()
 	if self == nil || self != p.entity {
 		c.adopt(self)

@@ -58,13 +58,17 @@ export function walk(map, solids, walker, state, dx, dy, dt) {
   if (!state.moving) [state.x, state.y] = [centre(state.x), centre(state.y)];
   const isOpen = (/** @type {number[]} */ direction) => wayIsOpen(map, solids, walker, state, direction);
   // Time that is left on arriving goes into the next step, so that a held key gives an even speed.
-  for (let share = 1; share !== 0; share = advance(map, state, pace, share)) {
-    if (remaining(state) > 0) continue;
-    const { direction, open } = choose(walker, state, isOpen);
-    if (!open && share < 1) return false; // it has moved, so the next call is the one that stops or bumps
-    if (!turn(state, direction, turnTime / dt)) return false;
-    state.moving = open;
-    if (!open) return true;
+  let share = 1;
+  while (share > 0) {
+    if (remaining(state) === 0) {
+      const { direction, open } = choose(walker, state, isOpen);
+      if (!open && share < 1) return false; // it has moved, so the next call is the one that stops or bumps
+      const ready = turn(state, direction, turnTime / dt);
+      if (!ready) return false;
+      state.moving = open;
+      if (!open) return true;
+    }
+    share = advance(map, state, pace, share);
   }
   return false;
 }
