@@ -72,6 +72,7 @@ func TestTheNextClientFindsNothingOfTheLastInThePool(t *testing.T) {
 	want := runLibrary(t, []byte(hello), true)
 	for name, input := range map[string]string{
 		"a message":         "\x82\x86\x00\x00\x00\x00secret",
+		"a text":            "\x81\x86\x00\x00\x00\x00secret",
 		"a ping":            "\x89\x86\x00\x00\x00\x00secret",
 		"half a frame":      "\x82\x86\x00\x00\x00\x00sec",
 		"half a message":    "\x02\x86\x00\x00\x00\x00secret",
