@@ -30,9 +30,10 @@ type Directory interface {
 	Locate(ctx context.Context, roomID string) (url string, err error)
 	// Admit judges a connection that another node has sent here with a seat
 	// token, in place of the auth hook. It returns [Manager.Reserved], or
-	// NodeLost if the room died with its node. A directory that sends nobody
-	// anywhere returns errors.ErrUnsupported, and the auth hook decides.
-	Admit(token string) (Request, error)
+	// NodeLost if the room died with its node. If the room has moved on, a request
+	// that is Resumable lets the client in to be redirected. A directory that sends
+	// nobody anywhere returns errors.ErrUnsupported, and the auth hook decides.
+	Admit(ctx context.Context, token string) (Request, error)
 	// RemoteRooms returns the public rooms of the other nodes, in a steady
 	// order. Neither side may change the slice afterwards.
 	RemoteRooms() []Info
@@ -50,8 +51,11 @@ func (d oneNode) Locate(ctx context.Context, roomID string) (url string, err err
 	return "", d.manager.awaitRestore(ctx, roomID)
 }
 
-func (oneNode) Admit(string) (Request, error) { return Request{}, errors.ErrUnsupported }
-func (oneNode) RemoteRooms() []Info           { return nil }
+func (oneNode) Admit(context.Context, string) (Request, error) {
+	return Request{}, errors.ErrUnsupported
+}
+
+func (oneNode) RemoteRooms() []Info { return nil }
 
 // Directory returns the manager's directory, which is never nil.
 func (m *Manager) Directory() Directory {

@@ -18,6 +18,10 @@ type Mover interface {
 	// returns once the record has no owner and the room is unlisted. After an error
 	// a draining room goes on here, and Move is called again later.
 	Move(ctx context.Context, roomID string, release func() error)
+	// Recall is called before Manager.Create makes a persistent room. It adopts such a
+	// world if the store or another node has one to spare; see [Manager.SpareWorld].
+	// Otherwise a node that creates its world at the start would add one at each restart.
+	Recall(ctx context.Context, world Request)
 }
 
 // moveRetry is the pause after a move that failed.

@@ -144,10 +144,14 @@ func (m *Manager) Create(req Request) (*Room, error) {
 	}
 	if kind.Persistent {
 		err = m.Restore(m.ctx)
+		if mover, moves := m.Directory().(Mover); moves {
+			mover.Recall(m.ctx, req)
+		}
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if world := m.restoredWorld(kind, properties, req.Private); world != nil {
+		world.listing.restored = false
 		return world, nil
 	}
 	if err != nil {

@@ -135,8 +135,31 @@ func (m *Manager) restoredWorld(kind *Kind, properties map[string]string, privat
 			world = r
 		}
 	}
-	if world != nil {
-		world.listing.restored = false
-	}
 	return world
+}
+
+// SpareWorld is for a [Mover]. It returns the id of a persistent room that this node
+// has adopted and [Manager.Create] would return for the request, or "". The function
+// hands that room off as in Mover.Move, unless Create has returned it by then.
+func (m *Manager) SpareWorld(req Request) (roomID string, release func() error) {
+	kind, properties, err := m.resolve(req)
+	if err != nil || !kind.Persistent {
+		return "", nil
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	world := m.restoredWorld(kind, properties, req.Private)
+	if world == nil {
+		return "", nil
+	}
+	return world.id, func() error {
+		m.mu.Lock()
+		spare := world.listing.restored
+		world.listing.restored = false
+		m.mu.Unlock()
+		if !spare {
+			return NotFound
+		}
+		return world.release()
+	}
 }

@@ -258,6 +258,8 @@ type pacer struct {
 	outcomes *journal
 }
 
+func (pacer) Recall(context.Context, room.Request) {}
+
 func (p pacer) Move(_ context.Context, _ string, release func() error) {
 	time.Sleep(time.Second)
 	p.outcomes.add(string(transport.ReasonOf(release())) + "released")

@@ -23,6 +23,11 @@ type question struct {
 	// BinaryID is the identity's ID if that is not UTF-8. As a JSON string it
 	// would lose bytes, and two users could become one.
 	BinaryID []byte `json:",omitempty"`
+
+	// Each of these is asked in place of Request.
+	Adopt  *adoption     `json:",omitempty"`
+	Recall *room.Request `json:",omitempty"` // hand off such a world, if you have one to spare
+	Token  string        `json:",omitempty"` // is this seat token good, in a room that has moved?
 }
 
 type answer struct {
@@ -63,10 +68,17 @@ func (n *Node) serve(m *nats.Msg) {
 	if q.BinaryID != nil {
 		q.Request.Identity.ID = string(q.BinaryID)
 	}
-	a := refuse(room.BadMessage)
-	if err == nil {
-		a = n.answer(q)
+	switch {
+	case err != nil:
+		respond(m, refuse(room.BadMessage))
+	case q.Adopt != nil || q.Recall != nil: // these wait for the store and the game, and other questions must not
+		go func() { respond(m, n.answer(q)) }()
+	default:
+		respond(m, n.answer(q))
 	}
+}
+
+func respond(m *nats.Msg, a answer) {
 	if data, err := json.Marshal(a); err == nil {
 		_ = m.Respond(data) // the asker times out, and a reserved seat expires
 	}
@@ -81,6 +93,12 @@ func (n *Node) answer(q question) (a answer) {
 	}()
 	req := q.Request
 	switch {
+	case q.Adopt != nil:
+		return n.adopt(*q.Adopt)
+	case q.Recall != nil:
+		return n.giveBack(*q.Recall)
+	case q.Token != "":
+		return n.vouch(q.Token)
 	case q.Reserve:
 		token, err := n.rooms.Reserve(req)
 		if err != nil {

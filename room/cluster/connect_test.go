@@ -128,10 +128,12 @@ func TestANodeStartsWhileNATSIsDownAndJoinsLater(t *testing.T) {
 
 func TestTheAccountThatTheManualDescribesIsEnough(t *testing.T) {
 	t.Parallel()
-	b := startConfigured(t, "", "jetstream { max_mem: 65MB, max_bytes_required: true }", `permissions {
+	b := startConfigured(t, "", "jetstream { max_mem: 65MB, max_file: 256MB, max_streams: 3, max_bytes_required: true }", `permissions {
 		subscribe: ["_INBOX.>", "gridtick.node.*"]
-		publish: ["_INBOX.>", "gridtick.node.*", "$JS.API.>", "$JS.FC.>", "$KV.gridtick_directory.>", "$KV.gridtick_locks.>"] }`)
+		publish: ["_INBOX.>", "gridtick.node.*", "$JS.API.>", "$JS.FC.>", "$KV.gridtick_directory.>", "$KV.gridtick_locks.>",
+			"gridtick.store.>"] }`)
 	nodes := startNodes(t, b, 2, nodeOptions{})
+	put(t, nodes[0].store, "a", "value", 0)
 	first, second := dialSDK(t, nodes[0].url, ""), dialSDK(t, nodes[1].url, "")
 	first.do(first.QuickMatch(client.Request{}))
 	second.lists(first.Room().ID)

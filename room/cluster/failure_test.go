@@ -20,14 +20,14 @@ import (
 
 const beNode = "GRIDTICK_TEST_NODE"
 
-// serveAsProcess is a node with two rooms, which lives until its input closes.
+// serveAsProcess is a node with two games that cannot be saved, which lives until its input closes.
 func serveAsProcess(natsURL string) {
 	n, err := launch(natsURL, nodeOptions{Options: Options{pace: mortalPace}, rooms: room.Options{IdleTimeout: patience, Logger: slog.Default()}})
 	if err != nil {
 		panic(err)
 	}
 	for _, private := range []bool{false, true} {
-		r, err := n.rooms.Create(room.Request{Private: private})
+		r, err := n.rooms.Create(room.Request{Kind: "world", Private: private})
 		if err != nil {
 			panic(err)
 		}
@@ -82,7 +82,7 @@ func TestAKilledNodesRoomsLeaveEveryListAndItsPlayersAreTold(t *testing.T) {
 	redirected, relayed := dialSDK(t, nodes[0].url, ""), dialRaw(t, nodes[1].url, nil)
 	redirected.do(redirected.Join(doomed.private, ""))
 	relayed.join(doomed.public)
-	relayed.play()
+	relayed.next("tick")
 
 	doomed.kill()
 

@@ -26,18 +26,22 @@ const patience = time.Minute
 // steadyPace is quick, but no stall of a loaded machine makes a lease lapse.
 var steadyPace = pace{
 	poll: 10 * time.Millisecond, beat: 50 * time.Millisecond, lease: patience, keep: time.Hour,
-	answer: patience, request: patience, sweep: time.Hour, linger: 2 * time.Second,
+	answer: patience, request: patience, knock: patience, sweep: time.Hour, linger: 2 * time.Second,
 }
 
 // mortalPace is for the tests that wait for a lease to lapse.
 var mortalPace = pace{
 	poll: 10 * time.Millisecond, beat: 50 * time.Millisecond, lease: 1500 * time.Millisecond, keep: time.Hour,
-	answer: 5 * time.Second, request: patience, sweep: time.Hour, linger: 2 * time.Second,
+	answer: 5 * time.Second, request: patience, knock: time.Second, sweep: time.Hour, linger: 2 * time.Second,
 }
 
 func TestMain(m *testing.M) {
 	if url := os.Getenv(beNode); url != "" {
 		serveAsProcess(url)
+		return
+	}
+	if settings := os.Getenv(beServer); settings != "" {
+		serveUntilSignal(settings)
 		return
 	}
 	goleak.VerifyTestMain(m)
@@ -136,17 +140,17 @@ func (g chatter) Receive(p *room.Player, m transport.Message) error {
 	return nil
 }
 
-func newManager(opts room.Options) *room.Manager {
+func newManager(opts room.Options, more ...room.Kind) *room.Manager {
 	if opts.Logger == nil {
 		opts.Logger = slog.New(slog.DiscardHandler)
 	}
 	newGame := func(r *room.Room) (room.Game, error) { return chatter{r}, nil }
-	return room.NewManager(&opts,
-		room.Kind{Name: "four", NewGame: newGame, MaxSpectators: 1, ResumeWindow: patience},
-		room.Kind{Name: "duel: 1 v 1", NewGame: newGame, MaxPlayers: 2, MinPlayers: 2, AutoStart: true},
-		room.Kind{Name: "world", NewGame: newGame, MaxPlayers: 100, Persistent: true},
-		room.Kind{Name: "bots", NewGame: newGame, MaxPlayers: 2, Persistent: true, Bots: 2},
-	)
+	return room.NewManager(&opts, append([]room.Kind{
+		{Name: "four", NewGame: newGame, MaxSpectators: 1, ResumeWindow: patience},
+		{Name: "duel: 1 v 1", NewGame: newGame, MaxPlayers: 2, MinPlayers: 2, AutoStart: true},
+		{Name: "world", NewGame: newGame, MaxPlayers: 100, Persistent: true},
+		{Name: "bots", NewGame: newGame, MaxPlayers: 2, Persistent: true, Bots: 2},
+	}, more...)...)
 }
 
 // testNode is a whole server on a loopback port.
@@ -161,6 +165,7 @@ type nodeOptions struct {
 	rooms room.Options
 	lobby lobby.Options
 	addr  string
+	kinds []room.Kind // beside those of newManager
 }
 
 func launch(natsURL string, o nodeOptions) (*testNode, error) {
@@ -177,7 +182,7 @@ func launch(natsURL string, o nodeOptions) (*testNode, error) {
 	if o.pace == (pace{}) {
 		o.pace = steadyPace
 	}
-	rooms := newManager(o.rooms)
+	rooms := newManager(o.rooms, o.kinds...)
 	node, err := Join(context.Background(), natsURL, rooms, &o.Options)
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())

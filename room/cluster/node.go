@@ -34,8 +34,8 @@ type Options struct {
 	// Name keeps apart clusters that share a NATS account: up to 64 letters,
 	// digits, - and _. Default "gridtick".
 	Name string
-	// Replicas is how many NATS servers hold the directory, if this node is the
-	// one to create it. Default 1.
+	// Replicas is how many NATS servers hold the directory and the store, if this
+	// node is the one to create them. Default 1.
 	Replicas int
 	// NATS holds credentials, TLS settings and the like. The node reconnects
 	// for ever, whatever they say.
@@ -52,6 +52,7 @@ type pace struct {
 	keep    time.Duration // until the directory forgets an entry that is not rewritten
 	answer  time.Duration // for NATS or another node to answer
 	request time.Duration // for a client's whole request
+	knock   time.Duration // for a node with no lease to answer at its public URL
 	sweep   time.Duration // at most, between looks for stored rooms that no node runs
 	move    time.Duration // at most, between two rooms that leave a draining node
 	linger  time.Duration // after a room has left, for its players to ask where it went
@@ -60,7 +61,7 @@ type pace struct {
 var defaultPace = pace{
 	poll: 200 * time.Millisecond, beat: time.Second, lease: 5 * time.Second, keep: 10 * time.Minute,
 	answer: 2 * time.Second, request: 10 * time.Second,
-	sweep: time.Minute, move: 25 * time.Millisecond, linger: 2 * time.Second,
+	knock: time.Second, sweep: time.Minute, move: 25 * time.Millisecond, linger: 2 * time.Second,
 }
 
 var validName = regexp.MustCompile(`^[\w-]{1,64}$`)
@@ -68,6 +69,7 @@ var validName = regexp.MustCompile(`^[\w-]{1,64}$`)
 // Node is one process's membership of a cluster. It is safe for concurrent use.
 type Node struct {
 	id      string
+	started time.Time
 	options Options
 	rooms   *room.Manager
 	logger  *slog.Logger
@@ -81,6 +83,12 @@ type Node struct {
 	written map[string]written       // by room id; the session's publisher owns it
 	turns   map[string]chan struct{} // by kind; see place
 
+	departures departures
+	knocks     knocks
+	sweepDue   chan struct{} // see keepSweeping
+	checkDue   chan struct{} // see keepCheckingOwnership
+	admitting  chan struct{} // has an element for each seat token that other nodes are being asked about
+
 	ctx     context.Context // ends at Close
 	cancel  context.CancelFunc
 	workers sync.WaitGroup
@@ -91,16 +99,22 @@ type Node struct {
 
 // Join connects to NATS and makes the manager's rooms part of the cluster there.
 // natsURL may hold credentials, and several URLs between commas. Call Join
-// before serving clients. The context bounds only this call.
+// before serving clients or creating rooms. The context bounds only this call.
+//
+// Rooms are saved in JetStream, unless room.Options.Store names a store that the
+// nodes share. So they move when their node drains, and are taken over when it
+// dies. If NATS does not allow that, Join logs a warning and rooms stay as they are.
 //
 // If NATS cannot be reached, Join logs a warning and succeeds: the node serves
 // its own rooms, and joins when it can. It fails, saying what to change, if NATS
 // refuses the node, has no JetStream, or elects no leader within 20 s.
 func Join(ctx context.Context, natsURL string, rooms *room.Manager, opts *Options) (*Node, error) {
 	n := &Node{
-		id: rand.Text(), options: *cmp.Or(opts, &Options{}),
+		id: rand.Text(), started: time.Now(), options: *cmp.Or(opts, &Options{}),
 		rooms: rooms, logger: rooms.Logger(), natsURL: natsURL,
 		written: map[string]written{}, turns: map[string]chan struct{}{},
+		departures: departures{underWay: map[string]chan struct{}{}}, knocks: knocks{latest: map[peer]*knock{}},
+		sweepDue: make(chan struct{}, 1), checkDue: make(chan struct{}, 1), admitting: make(chan struct{}, maxAdmitting),
 	}
 	if err := n.options.complete(); err != nil {
 		return nil, fmt.Errorf("cluster: %w", err)
@@ -145,9 +159,28 @@ func (n *Node) start(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
+	n.chooseStore(ctx)
 	n.workers.Go(func() { n.maintain(first) })
 	n.workers.Go(n.reportFreezes)
+	n.workers.Go(n.keepCheckingOwnership)
+	n.workers.Go(n.keepSweeping)
 	return nil
+}
+
+// chooseStore gives the manager the store in NATS, unless it has its own or NATS refuses.
+func (n *Node) chooseStore(ctx context.Context) {
+	if n.rooms.Store() != nil {
+		n.rooms.SetStore(nil, n.name())
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, n.options.pace.answer)
+	defer cancel()
+	_, err := n.store.streams.current(ctx, n)
+	if errors.Is(err, errNoStore) {
+		n.logger.Warn("rooms are not saved, so they end with this node", "error", err)
+		return
+	}
+	n.rooms.SetStore(n.store, n.name())
 }
 
 // reportFreezes says why the others gave this node up, which only it can know.
@@ -158,6 +191,7 @@ func (n *Node) reportFreezes() {
 		frozen := time.Since(before) - n.options.pace.poll
 		if frozen > n.options.pace.lease {
 			n.logger.Warn("this node was frozen, so the others took it for dead", "for", frozen.Round(time.Millisecond))
+			signal(n.checkDue)
 		}
 	}
 }

@@ -2,16 +2,19 @@ package cluster
 
 import (
 	"context"
+	"errors"
 
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/cluster/relay"
 )
 
-// router is a node as its lobby sees it: a room.Directory and a lobby.Relayer.
+// router is a node as its lobby sees it: a room.Directory, a room.Mover and a lobby.Relayer.
 type router struct {
 	*Node
 	relay.Relayer
 }
+
+var _ room.Mover = router{}
 
 func (r router) Reserve(ctx context.Context, req room.Request) (url, token string, err error) {
 	req, err = r.rooms.Check(req) // before any of the client's text crosses NATS
@@ -43,17 +46,6 @@ func (r router) Locate(ctx context.Context, roomID string) (url string, err erro
 	return r.urlOf(p), err
 }
 
-func (r router) Admit(token string) (room.Request, error) {
-	req, err := r.rooms.Reserved(token)
-	if err == nil {
-		return req, nil
-	}
-	if _, dead, _ := r.view.owner(room.OfToken(token)); dead { // this process has taken that node's address
-		return room.Request{}, NodeLost
-	}
-	return room.Request{}, err
-}
-
 func (r router) RemoteRooms() []room.Info {
 	if r.online() == nil {
 		return nil // they could not be joined
@@ -81,20 +73,39 @@ func (n *Node) requestContext(parent context.Context) (context.Context, context.
 // locate needs no NATS for a room that the directory has shown, so players can
 // resume during an outage.
 func (n *Node) locate(ctx context.Context, roomID string) (peer, error) {
+	n.departures.await(ctx, roomID)
 	if n.rooms.Room(roomID) != nil {
 		return n.view.self, nil
 	}
 	p, dead, known := n.view.owner(roomID)
-	if dead {
-		return peer{}, NodeLost
-	}
-	if known {
+	if known && !dead {
 		return p, nil
 	}
+	if dead && !n.saves() {
+		return peer{}, NodeLost
+	}
+	p, err := n.search(ctx, roomID)
+	if dead && errors.Is(err, room.NotFound) {
+		return peer{}, NodeLost
+	}
+	return p, err
+}
+
+// search asks the nodes, and then the store, which also has a room that is between two.
+func (n *Node) search(ctx context.Context, roomID string) (peer, error) {
 	offers, complete := n.survey(ctx, room.Request{Room: roomID})
 	for _, o := range offers {
 		if o.Room != "" {
 			return o.from, nil
+		}
+	}
+	if n.saves() {
+		p, err := n.rescue(ctx, roomID)
+		if err == nil && n.reaches(p, roomID) {
+			return p, nil
+		}
+		if !errors.Is(err, room.NotFound) {
+			return peer{}, Unavailable // the cause is not for a client's eyes
 		}
 	}
 	if !complete {
@@ -103,12 +114,29 @@ func (n *Node) locate(ctx context.Context, roomID string) (peer, error) {
 	return peer{}, room.NotFound
 }
 
+// reaches is false if the store's word would send a client to this node, for a room that is not here.
+func (n *Node) reaches(p peer, roomID string) bool {
+	return p.url != n.options.PublicURL || n.rooms.Room(roomID) != nil
+}
+
+// saves reports whether rooms are kept in a store.
+func (n *Node) saves() bool { return n.rooms.Store() != nil && !n.store.streams.refused() }
+
 func (n *Node) join(ctx context.Context, req room.Request) offer {
 	p, err := n.locate(ctx, req.Room)
 	if err != nil {
 		return offer{answer: refuse(err)}
 	}
-	return n.reserve(ctx, p, req)
+	o := n.reserve(ctx, p, req)
+	if o.Refusal != room.NotFound {
+		return o
+	}
+	// The room may have moved a moment ago.
+	moved, err := n.search(ctx, req.Room)
+	if err != nil || moved == p {
+		return o
+	}
+	return n.reserve(ctx, moved, req)
 }
 
 // reserve is the one step that takes a seat, and the room's own manager makes it atomic.

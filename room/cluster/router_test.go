@@ -133,7 +133,7 @@ func TestOneConnectionCannotHoardSeats(t *testing.T) {
 func TestARedirectedClientOutlivesThatNodesShutdown(t *testing.T) {
 	t.Parallel()
 	a, b := startPair(t)
-	id := b.open(t, room.Request{})
+	id := b.open(t, room.Request{Kind: "world"}) // a game that cannot be saved, and so does not move
 	c, plain := dialSDK(t, a.url, ""), dialRaw(t, a.url, nil)
 	c.do(c.Join(id, ""))
 	plain.join(id)

@@ -173,10 +173,14 @@ func (n *Node) run(s *session) error {
 	every(n.options.pace.poll, n.review)
 	work.Go(func() {
 		for entry := range s.watcher.Updates() {
-			n.view.apply(entry)
+			if theirs := n.view.apply(entry); theirs != "" {
+				n.checkIfHere(theirs)
+			}
 		}
 		s.end(errWatchEnded)
 	})
+	signal(n.checkDue)
+	signal(n.sweepDue)
 	<-s.ctx.Done()
 	n.session.Store(nil)
 	_ = s.watcher.Stop() // its context may have stopped it
@@ -223,6 +227,9 @@ func (n *Node) review(s *session) error {
 		return errors.New("the watch on the directory fell silent")
 	}
 	n.view.refresh()
+	if n.view.takeDepartures() {
+		signal(n.sweepDue)
+	}
 	lost, back := n.view.news()
 	for _, url := range lost {
 		n.logger.Warn("a node stopped renewing its lease: it was killed, is frozen or has lost NATS", "reason", NodeLost, "url", url)

@@ -71,6 +71,12 @@ func (o *streamOpener) forget() {
 	o.opened = nil
 }
 
+func (o *streamOpener) refused() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.refusal != nil
+}
+
 // lost reports whether a version is from an earlier stream, which NATS no longer has.
 func (o *streamOpener) lost(ctx context.Context, in *stream, version uint64) (bool, error) {
 	o.mu.Lock()

@@ -101,7 +101,7 @@ func (k *codec) resume(c *room.Client, d lobbymsg.Seat) error {
 	if k.sentFor != "" && d.Token != k.sentFor {
 		return expel(c)
 	}
-	if k.sentFor != "" || c.Player() != nil {
+	if c.Player() != nil {
 		return k.sit(c, d.Token)
 	}
 	rooms := k.lobby.rooms
@@ -111,6 +111,9 @@ func (k *codec) resume(c *room.Client, d lobbymsg.Seat) error {
 		// A token that this node did not issue may be any other's, so it proves no restart.
 		if why := rooms.WhySeatLost(d.Token); why != room.Restarted {
 			k.tellSeatLost(c, why)
+		}
+		if k.sentFor != "" {
+			return expel(c)
 		}
 		return room.BadToken
 	case err != nil:

@@ -118,7 +118,7 @@ func refusePage(w http.ResponseWriter, _ *http.Request) {
 
 func (l *Lobby) admit(r *http.Request) verdict {
 	if token := offered(r, lobbymsg.SeatPrefix); token != "" {
-		req, err := l.rooms.Directory().Admit(token)
+		req, err := l.rooms.Directory().Admit(r.Context(), token)
 		if err == nil {
 			return verdict{bySeat: true, identity: req.Identity, seatToken: token, relay: !req.Resumable}
 		}

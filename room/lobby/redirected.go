@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"errors"
 	"time"
 
 	"github.com/gridtick/gridtick/room"
@@ -24,11 +25,13 @@ func (k *codec) watchRedirected(c *room.Client, e room.Event) {
 	switch e.Type {
 	case room.Entered:
 		k.sentFor = ""
+		k.identity = c.Player().Identity() // unknown so far, if the room came here after the client did
 	case room.Refused:
-		_ = expel(c)
+		c.Close(e.Reason) // bad_token, or cluster_unavailable if the room has just left
 	case room.Idle:
-		_, err := k.lobby.rooms.Reserved(k.sentFor)
-		if err != nil {
+		rooms := k.lobby.rooms
+		_, err := rooms.Directory().Admit(rooms.Context(), k.sentFor)
+		if errors.Is(err, room.BadToken) {
 			_ = expel(c)
 		} else if time.Since(k.connected) >= sitWithin {
 			c.Close(transport.Timeout) // not final: the token is good, and a slow client may try again

@@ -27,8 +27,11 @@ func (d oneHost) Reserve(_ context.Context, req room.Request) (url, token string
 }
 
 func (d oneHost) Locate(context.Context, string) (string, error) { return d.url, nil }
-func (d oneHost) Admit(token string) (room.Request, error)       { return d.Rooms.Reserved(token) }
 func (oneHost) RemoteRooms() []room.Info                         { return nil }
+
+func (d oneHost) Admit(_ context.Context, token string) (room.Request, error) {
+	return d.Rooms.Reserved(token)
+}
 
 func must(t *testing.T, err error) {
 	t.Helper()
