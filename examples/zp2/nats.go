@@ -28,7 +28,7 @@ func (s *natsSettings) register(f *flag.FlagSet) {
 	f.StringVar(&s.ca, "nats-ca", "", "`file` of the authorities that NATS's certificate is checked against")
 	f.StringVar(&s.cert, "nats-cert", "", "`file` of a client certificate for NATS")
 	f.StringVar(&s.key, "nats-key", "", "`file` of that certificate's key")
-	f.IntVar(&s.replicas, "nats-replicas", 0, "how many NATS `servers` hold the directory (default 1)")
+	f.IntVar(&s.replicas, "nats-replicas", 0, "how many NATS `servers` hold the directory and the saved rooms (default 1)")
 }
 
 // join does nothing without -nats.

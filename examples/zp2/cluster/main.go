@@ -1,5 +1,6 @@
 // Cluster runs ZP2 on three nodes and an embedded NATS server, to try a cluster
-// on one machine. Each node is a process, so you can kill one and watch.
+// on one machine. Each node is a process, so you can stop or kill one, and watch
+// its games go on at the others.
 //
 //	go run ./examples/zp2/cluster [-addr 127.0.0.1:8080] [-- flags for zp2]
 package main
