@@ -30,6 +30,7 @@
 // # Find the way
 //
 //   - From one cell to another: [Pathfinder]. To the nearest safe cell, crate or enemy: [Pathfinder.FindFunc].
+//   - The keys that follow a path: [Steer].
 //   - Wide bodies, blocked targets and getting as close as can be: [PathOptions].
 //   - For a crowd that chases a few targets: [FlowField].
 //   - Whether there is a way at all: [Regions].

@@ -14,6 +14,7 @@
 //   - Follow drops and resumes: [Resumer].
 //   - End a game or a room, or remove a player: [Room.End], [Room.Close],
 //     [Room.Remove], [Player.Disconnect].
+//   - Seat bots: [Kind.Bots], [Room.AddBot].
 //   - Keep a room from waiting for ever: [Kind.ReadyTimeout], [Kind.WaitTimeout].
 //   - Do something later: [Room.After], [Room.Every].
 //   - Do slow work, or reach a room from outside: [Go], [Room.Post].

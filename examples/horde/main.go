@@ -7,7 +7,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io/fs"
 	"net/http"
 	"os"
 	"time"
@@ -16,7 +15,6 @@ import (
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/lobby"
 	"github.com/gridtick/gridtick/room/webclient"
-	"github.com/gridtick/gridtick/transport"
 	"github.com/gridtick/gridtick/transport/netsim"
 )
 
@@ -62,10 +60,8 @@ func run(s settings, args []string) error {
 	}
 	rooms := room.NewManager(nil, game.Kind(level, s.record))
 
-	page, _ := fs.Sub(files, "web") // fails only for an invalid name
 	mux := http.NewServeMux()
-	mux.Handle("/", http.FileServerFS(page))
-	mux.Handle("/gridtick/", webclient.Handler())
+	mux.Handle("/", webclient.Site(files, "web"))
 	if s.replay != "" {
 		err = showReplay(mux, s.replay)
 	} else {
@@ -77,15 +73,6 @@ func run(s settings, args []string) error {
 	if err != nil {
 		return err
 	}
-	mux.Handle("/ws", lobby.Handler(rooms, withLag(s.lag)))
+	mux.Handle("/ws", lobby.Handler(rooms, &lobby.Options{Wrap: netsim.Lag(s.lag)}))
 	return lobby.Server{Addr: s.addr, Handler: mux, Rooms: rooms}.Run()
-}
-
-func withLag(roundTrip time.Duration) *lobby.Options {
-	if roundTrip == 0 {
-		return nil
-	}
-	return &lobby.Options{Wrap: func(conn transport.Conn) transport.Conn {
-		return netsim.Wrap(conn, netsim.Options{Latency: roundTrip / 2})
-	}}
 }

@@ -5,6 +5,7 @@
 //
 //   - One entity for each player, from a spawn and a step function: [Simple], [StateOf], [Options.Start], [Options.Tick].
 //   - Any entities, kept anywhere: [New], [Rules], [Put] and [Step].
+//   - Players that the server plays: [Rules.Bot], [Options.Bot].
 //
 // # In a tick
 //
@@ -12,6 +13,7 @@
 //   - The score and other room-wide state: [SetState].
 //   - Events: [Emit], [EmitTo], [EmitAt]. Commands from clients: [Handle].
 //   - Doors and other changes to the map: set cells of [Match.Map], and clients follow.
+//   - Set the map and spawned entities back for another round: [Match.Reset].
 //   - Judge a shot as the shooter saw it: [Options.Rewind] and [Rewind].
 //
 // # Who sees what

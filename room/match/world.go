@@ -17,6 +17,7 @@ const (
 // A world is the match's copy of the map, and how much of it clients have been told.
 type world struct {
 	grid      *gridmap.Map // nil in a game with no map
+	level     *gridmap.Map // that grid is a copy of
 	published uint64       // a revision of grid
 	changes   []netcode.CellChange
 
@@ -29,7 +30,7 @@ func newWorld(level *gridmap.Map) world {
 		return world{}
 	}
 	grid := level.Clone()
-	return world{grid: grid, published: grid.Revision()}
+	return world{grid: grid, level: level, published: grid.Revision()}
 }
 
 // encode returns the map for a welcome. Everyone who joins between two changes shares the bytes.

@@ -7,7 +7,7 @@
 //
 //	import { connect } from "/gridtick/index.js";
 //
-// [Files] serves a map's art.
+// [Site] serves the library and your page together. [Files] serves a map's art.
 //
 // To predict with the Go step instead of a JavaScript copy, see the packages wasmstep and wasmbuild.
 //
