@@ -1,0 +1,97 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/gridtick/gridtick/examples/bomber/internal/rules"
+	"github.com/gridtick/gridtick/gridmap"
+	"github.com/gridtick/gridtick/netcode"
+)
+
+const (
+	flameTicks = rules.Second / 2
+	burning    = -1
+)
+
+// loot is what a crate may leave, each entry as likely as another. The rest are bare floor.
+var loot = [12]gridmap.Cell{rules.MoreBombs, rules.MoreBombs, rules.MoreRange, rules.MoreRange, rules.MoreSpeed, rules.Kick}
+
+// danger holds the ticks until each threatened cell burns, or burning.
+type danger map[gridmap.Point]int
+
+func (d danger) threatens(at gridmap.Point) bool {
+	_, found := d[at]
+	return found
+}
+
+// goesOff returns the ticks until a bomb's own fuse or another's blast sets it off.
+func (d danger) goesOff(bomb rules.Bomb) int {
+	if ticks, threatened := d[gridmap.PointAt(bomb.X, bomb.Y)]; threatened {
+		return min(bomb.Fuse, max(ticks, 0))
+	}
+	return bomb.Fuse
+}
+
+// forecast works out the danger, with chain reactions, and with any bombs that a bot only thinks
+// of placing. The game sets bombs off by it, and bots flee by it.
+func forecast(c *rules.Context, bombs ...rules.Bomb) danger {
+	due := danger{}
+	for _, flame := range netcode.All(c, rules.Flames) {
+		due[gridmap.PointAt(flame.X, flame.Y)] = burning
+	}
+	for _, bomb := range netcode.All(c, rules.Bombs) {
+		bombs = append(bombs, bomb)
+	}
+	for len(bombs) > 0 {
+		slices.SortFunc(bombs, func(a, b rules.Bomb) int { return due.goesOff(a) - due.goesOff(b) })
+		for _, at := range blast(c.World, bombs[0]) {
+			if !due.threatens(at) {
+				due[at] = due.goesOff(bombs[0])
+			}
+		}
+		bombs = bombs[1:]
+	}
+	return due
+}
+
+// blast returns the cells that a bomb would burn. Each arm ends before a wall, or in a crate.
+func blast(world *gridmap.Map, bomb rules.Bomb) []gridmap.Point {
+	centre := gridmap.PointAt(bomb.X, bomb.Y)
+	cells := []gridmap.Point{centre}
+	for _, arm := range []gridmap.Point{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}} {
+		for distance := 1; distance <= bomb.Range; distance++ {
+			at := gridmap.Point{X: centre.X + arm.X*distance, Y: centre.Y + arm.Y*distance}
+			if world.At(at.X, at.Y) != gridmap.Wall {
+				cells = append(cells, at)
+			}
+			if world.Blocked(at.X, at.Y) {
+				break
+			}
+		}
+	}
+	return cells
+}
+
+// explode sets off the bombs whose time has come. A crate stops all the blasts of one tick.
+func (g *game) explode(c *rules.Context) {
+	due := forecast(c)
+	var cells []gridmap.Point
+	for id, bomb := range netcode.All(c, rules.Bombs) {
+		if due.goesOff(bomb) == 0 {
+			cells = append(cells, blast(c.World, bomb)...)
+			c.Remove(id)
+		}
+	}
+	for i, at := range cells {
+		if slices.Contains(cells[:i], at) {
+			continue
+		}
+		x, y := at.Center()
+		netcode.Spawn(c, rules.Flames, rules.Flame{X: x, Y: y, Left: flameTicks})
+		remains := gridmap.Floor
+		if c.World.At(at.X, at.Y) == rules.Crate {
+			remains = loot[g.roll(len(loot))]
+		}
+		c.World.Set(at.X, at.Y, remains)
+	}
+}
