@@ -30,6 +30,11 @@ type question struct {
 	Token  string        `json:",omitempty"` // is this seat token good, in a room that has moved?
 }
 
+// mayWait is true if the answer may wait for the store or a game, which other questions must not.
+func (q question) mayWait() bool {
+	return q.Adopt != nil || q.Recall != nil || q.Reserve && q.Request.Room == ""
+}
+
 type answer struct {
 	Refusal room.Reason `json:",omitempty"`
 	Detail  string      `json:",omitempty"`
@@ -71,7 +76,7 @@ func (n *Node) serve(m *nats.Msg) {
 	switch {
 	case err != nil:
 		respond(m, refuse(room.BadMessage))
-	case q.Adopt != nil || q.Recall != nil: // these wait for the store and the game, and other questions must not
+	case q.mayWait():
 		go func() { respond(m, n.answer(q)) }()
 	default:
 		respond(m, n.answer(q))
