@@ -161,6 +161,11 @@ linters:
           files: [$all, "!${base-path}/gridmap/tiled/**"]
           deny:
             - { pkg: github.com/klauspost/compress, desc: only gridmap/tiled needs zstd }
+        quic:
+          list-mode: lax
+          files: [$all, "!${base-path}/transport/webtransport/**"]
+          deny:
+            - { pkg: github.com/quic-go, desc: only transport/webtransport needs QUIC }
         jwt:
           list-mode: lax
           files: [$all, "!${base-path}/room/account/**"]
@@ -185,5 +190,6 @@ linters:
           deny:
             - { pkg: github.com/gridtick/gridtick/room/cluster, desc: it brings in NATS }
             - { pkg: github.com/gridtick/gridtick/room/admin, desc: it brings in Prometheus }
+            - { pkg: github.com/gridtick/gridtick/transport/webtransport, desc: it brings in QUIC }
             - { pkg: github.com/gridtick/gridtick/gridmap/tiled, desc: it brings in zstd }
             - { pkg: github.com/gridtick/gridtick/gridmap/mapfile, desc: it brings in zstd }

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/time/rate"
+
+	"github.com/gridtick/gridtick/transport/internal/allowance"
 )
 
 // Limits bound what one connection may cost. A zero field takes its default,
@@ -44,7 +46,7 @@ type Limits struct {
 }
 
 const (
-	burstSeconds = 4
+	burstSeconds = allowance.BurstSeconds
 
 	// Lifted limits are large values that sums cannot overflow.
 	noLimit   = math.MaxInt32 / 2
@@ -54,8 +56,8 @@ const (
 // forServer fills in the defaults of an accepted connection.
 func (l Limits) forServer() Limits {
 	l.MaxMessage = cmp.Or(l.MaxMessage, 64<<10)
-	l.MessagesPerSecond = cmp.Or(l.MessagesPerSecond, 1000)
-	l.BytesPerSecond = cmp.Or(l.BytesPerSecond, 256<<10)
+	l.MessagesPerSecond = cmp.Or(l.MessagesPerSecond, allowance.Messages)
+	l.BytesPerSecond = cmp.Or(l.BytesPerSecond, allowance.Bytes)
 	return l.forClient()
 }
 

@@ -2,7 +2,6 @@ package netsim
 
 import (
 	"cmp"
-	"math/rand/v2"
 	"sync"
 	"time"
 
@@ -15,10 +14,28 @@ type Options struct {
 	Latency time.Duration
 
 	// Jitter adds a further delay to each message, uniform from zero to this. A
-	// message never overtakes an earlier one.
+	// message never overtakes an earlier one, but a datagram may.
 	Jitter time.Duration
 
-	// Seed picks the jitter: the same seed and messages give the same delays.
+	// Loss is the share of packets that are lost in each direction, from 0 to 1. A
+	// datagram is then gone. On the connection, what was flushed together is one
+	// packet, and it holds up all later ones for a round trip and 40 ms, as in TCP.
+	Loss float64
+
+	// Burst is how many packets in a row are lost on average. Default 1.
+	Burst float64
+
+	// Duplicate is the share of datagrams that arrive twice.
+	Duplicate float64
+
+	// Reorder is the share of packets that are up to 70 ms late. Later datagrams
+	// overtake such a one, and later messages wait for it.
+	Reorder float64
+
+	// BlockDatagrams loses every datagram, as a firewall that blocks UDP does.
+	BlockDatagrams bool
+
+	// Seed picks the faults: the same seed and traffic give the same delays and losses.
 	Seed uint64
 
 	// IdleTimeout is how long a black hole or a stall may last before both ends
@@ -42,6 +59,8 @@ type Conn struct {
 	inner        transport.Conn // nil once it has ended
 	opts         Options
 	in, out      direction
+	datagramsIn  faults
+	datagramsOut faults
 	unflushed    []packet
 	unflushedLen int
 	stalledFrom  time.Time
@@ -60,7 +79,7 @@ func Wrap(conn transport.Conn, opts Options) *Conn {
 	return c
 }
 
-// Set changes the link for messages from now on, and restarts the jitter from the seed.
+// Set changes the link for messages from now on, and restarts the faults from the seed.
 func (c *Conn) Set(opts Options) {
 	if opts.IdleTimeout <= 0 {
 		opts.IdleTimeout = 30 * time.Second
@@ -70,13 +89,15 @@ func (c *Conn) Set(opts Options) {
 	}
 	_ = c.update(func(time.Time) {
 		c.opts = opts
-		c.in.random = rand.New(rand.NewPCG(opts.Seed, 0))
-		c.out.random = rand.New(rand.NewPCG(opts.Seed, 1))
+		c.in.faults = newFaults(opts.Seed, 0)
+		c.out.faults = newFaults(opts.Seed, 1)
+		c.datagramsIn = newFaults(opts.Seed, 2)
+		c.datagramsOut = newFaults(opts.Seed, 3)
 	})
 }
 
 // Stall delivers nothing in either direction for the given time, and then all
-// that is due together.
+// that is due together. Datagrams are lost meanwhile.
 func (c *Conn) Stall(d time.Duration) {
 	_ = c.update(func(now time.Time) { c.stall(now, d) })
 }

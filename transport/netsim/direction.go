@@ -2,7 +2,6 @@ package netsim
 
 import (
 	"bytes"
-	"math/rand/v2"
 	"time"
 
 	"github.com/gridtick/gridtick/transport"
@@ -30,14 +29,18 @@ func (p packet) size() int { return len(p.message.Data) + framing }
 type direction struct {
 	packets []packet
 	bytes   int
-	random  *rand.Rand
+	faults  faults
+
+	pushedAt time.Time     // messages that are pushed at one moment share a TCP packet
+	heldUp   time.Duration // by that packet's loss or reordering
 }
 
 func (d *direction) push(p packet, now time.Time, opts *Options) {
-	p.due = now.Add(opts.Latency)
-	if opts.Jitter > 0 {
-		p.due = p.due.Add(time.Duration(d.random.Int64N(int64(opts.Jitter))))
+	if !now.Equal(d.pushedAt) {
+		d.pushedAt = now
+		d.heldUp = d.faults.tcpDelay(opts)
 	}
+	p.due = now.Add(opts.Latency + d.faults.upTo(opts.Jitter) + d.heldUp)
 	d.packets = append(d.packets, p)
 	d.bytes += p.size()
 }
