@@ -31,6 +31,9 @@ func (c *Client) receiveSnapshot(r *bitReader, now time.Duration) error {
 		}
 	}
 	c.handovers = nil
+	if r.ok() {
+		c.coastPutOff(from)
+	}
 	c.boundHistory(r)
 	if err := r.end(); err != nil {
 		return err
@@ -131,6 +134,7 @@ func (c *Client) readNew(r *bitReader, from uint64) {
 		e.readWhole(r, from, handed.teleported)
 	} else {
 		e = c.newEntity(id, kind)
+		e.coast.reset()
 		kind.layout.readMembers(r, e.records, public)
 	}
 	e.owner = owner

@@ -46,10 +46,17 @@ func (w *bitWriter) bits(v uint64, n uint) {
 func (w *bitWriter) flag(set bool) { w.bits(bit(set), 1) }
 
 func (w *bitWriter) uvar(v uint64, k uint) {
-	groups := (max(uint(bits.Len64(v)), k) - k + varGroup - 1) / varGroup
+	groups := varGroups(v, k)
 	w.bits(1<<groups-1, groups+1)
 	w.bits(v, k+varGroup*groups)
 }
+
+func varGroups(v uint64, k uint) uint {
+	return (max(uint(bits.Len64(v)), k) - k + varGroup - 1) / varGroup
+}
+
+// uvarBits is how many bits uvar writes.
+func uvarBits(v uint64, k uint) uint { return 1 + k + (1+varGroup)*varGroups(v, k) }
 
 func (w *bitWriter) svar(v int64, k uint) { w.uvar(uint64(v<<1^v>>63), k) }
 
@@ -61,6 +68,8 @@ func (w *bitWriter) text(s string) {
 		w.bits(uint64(s[i]), 8)
 	}
 }
+
+func (w *bitWriter) length() (bits int) { return 8*len(w.buf) + int(w.used) }
 
 // splice appends what another writer holds, at any alignment.
 func (w *bitWriter) splice(other *bitWriter) {

@@ -65,6 +65,7 @@ type game struct {
 	byID           map[ID]*Entity
 	spare          []*Entity       // no longer drawn, and ready for reuse
 	handovers      map[ID]handover // announced for the next snapshot
+	putOff         putOff          // and so is this
 	knownWords     int             // the weight of known
 	heldWords      int             // the memory of known, leaving and spare
 	thisFrame      float64         // the tick that the last Update drew
@@ -144,6 +145,8 @@ func (c *Client) Receive(now time.Duration, message []byte) (err error) {
 		err = c.receiveCause(&r)
 	case t == paceMessage:
 		err = c.receivePace(&r)
+	case t == putOffMessage:
+		err = c.receivePutOff(&r)
 	case t == pongMessage:
 		err = c.receivePong(&r, now)
 	}

@@ -67,6 +67,33 @@ func (f *field) writeChange(w *bitWriter, from, to []uint64) (changed bool) {
 	return true
 }
 
+// mostBits is the most that writeChange can write.
+func (f *field) mostBits() uint {
+	bits := uint(1)
+	switch {
+	case f.whole:
+		bits += f.width
+	case f.typ == stepField:
+		bits += uvarBits(2*uint64(f.hi-f.lo), 7)
+	case f.typ == intField:
+		bits += uvarBits(2*uint64(f.hi-f.lo), 4)
+	case f.typ == longField || f.wide:
+		bits += 64
+	case f.typ == floatField:
+		bits += 32
+	case f.typ == refField:
+		bits += uvarBits(math.MaxUint32, 7)
+	case f.typ == stringField:
+		bits += uvarBits(uint64(f.size), 4) + 8*uint(f.size)
+	case f.elem != nil:
+		bits += uvarBits(uint64(f.size), 4) + f.elem.mostBits()*uint(f.size)
+	}
+	for i := range f.fields {
+		bits += f.fields[i].mostBits()
+	}
+	return bits
+}
+
 // readMembers applies a struct's delta to record. If the reader fails, record is partly changed but safe to read.
 func (f *field) readMembers(r *bitReader, record []uint64, which part) {
 	for i := range f.fields {

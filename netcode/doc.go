@@ -33,6 +33,8 @@
 // # On the server
 //
 //   - Replicate entities: [NewServer], [Kind.Put], [Server.Commit], [Peer.Update].
+//   - Pay only for what changes: [Kind.Keep], [Server.Remove], [Server.Touched], [Server.CheckKept].
+//   - Send less: [Peer.SetSendRate], [Peer.Due], [Peer.SetBudget], [Peer.Throttle].
 //   - Run inputs and commands: [Peer.Receive], [Peer.Step], [Kind.Quantize], [Command.Handle].
 //   - Run steps that use their context: [Stage], [RunStep].
 //   - Send events and map changes: [Event.Broadcast], [Server.ChangeCells], [Peer.Flush].

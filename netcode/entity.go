@@ -18,6 +18,7 @@ type Entity struct {
 	samples        []sample // oldest first, and never empty
 	records        []uint64 // one for each sample
 	smooth         []float64
+	coast          *coast    // nil until a budget puts it off
 	foreseen       *foreseen // while a step's spawn or change has it drawn ahead
 }
 
@@ -67,11 +68,18 @@ func (e *Entity) hidden() bool { return e.foreseen != nil && !e.foreseen.exists 
 // Drawn returns the state to draw as of the last Update: predicted and eased for the entity that the client controls
 // and those that its steps have spawned or changed, and interpolated a little in the past for the others.
 func (e *Entity) Drawn() Value {
+	if m := e.motion(); m != nil {
+		return m.drawn(e.client.pacer.phase, e.smoothRoom())
+	}
+	if e.coast != nil {
+		return e.coasted(e.interpolated())
+	}
+	return e.interpolated()
+}
+
+func (e *Entity) interpolated() Value {
 	c := e.client
 	l := e.kind.layout
-	if m := e.motion(); m != nil {
-		return m.drawn(c.pacer.phase, e.smoothRoom())
-	}
 	i := e.sampleAt(c.timeline.drawn)
 	if i+1 < len(e.samples) {
 		if next := e.samples[i+1]; !next.teleport && c.timeline.drawn > float64(next.from) {

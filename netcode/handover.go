@@ -40,7 +40,7 @@ func (p *Peer) sendHandovers(mark uint64, send func([]byte)) {
 		if k.seenBy == mark && k.handedOverSince(p.sentTick) {
 			w.flag(true)
 			w.uvar(uint64(k.id), 7)
-			w.flag(k.teleportedAt > p.sentTick)
+			w.flag(k.teleportedAt > p.heldTick(&k))
 			count++
 		}
 	}

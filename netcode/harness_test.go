@@ -62,6 +62,8 @@ func walk(c *Context[float64], w *walker, in walkInput) {
 type line struct {
 	latency, jitter time.Duration
 	stalledUntil    time.Duration
+	bytesPerSecond  int // 0 for no limit
+	busyUntil       time.Duration
 	random          *rand.Rand
 	queue           []packet
 }
@@ -72,8 +74,17 @@ type packet struct {
 }
 
 func (l *line) send(now time.Duration, data []byte) {
+	if l.bytesPerSecond > 0 {
+		l.busyUntil = max(l.busyUntil, now) + time.Duration(len(data))*time.Second/time.Duration(l.bytesPerSecond)
+		now = l.busyUntil
+	}
 	due := now + l.latency + time.Duration(l.random.Int64N(int64(l.jitter)+1))
 	l.queue = append(l.queue, packet{due, slices.Clone(data)})
+}
+
+// backlog is what waits beyond a socket's buffer of 16 KiB.
+func (l *line) backlog(now time.Duration) int {
+	return max(int((l.busyUntil-now).Seconds()*float64(l.bytesPerSecond))-16<<10, 0)
 }
 
 func (l *line) deliver(now time.Duration, receive func([]byte)) {
@@ -265,7 +276,7 @@ func (s *stage) tick() {
 	}
 	s.server.Commit()
 	for _, a := range s.actors {
-		if !a.backedUp {
+		if !a.backedUp && a.peer.Due() && a.peer.Throttle(a.down.backlog(s.now)) {
 			a.peer.Update(s.server.Replicas(), a.sees, func(message []byte) { a.down.send(s.now, message) })
 		}
 	}

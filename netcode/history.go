@@ -27,6 +27,9 @@ func (s *Server) noteNeededTicks() {
 		if !p.welcomed {
 			continue
 		}
+		if p.budget != nil {
+			n.from = min(n.from, max(p.budget.oldestHeld, s.tick-min(maxPutOffTicks, s.tick)))
+		}
 		// The version of the last tick is current or previous, and needs no history.
 		if p.sentTick+1 < s.tick {
 			n.held = append(n.held, p.sentTick)

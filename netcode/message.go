@@ -15,6 +15,7 @@ const (
 	handoverMessage
 	causeMessage
 	paceMessage
+	putOffMessage
 )
 
 const (

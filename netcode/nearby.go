@@ -101,10 +101,11 @@ func (n *nearby) discard(s *sighting) {
 	n.spare = append(n.spare, s)
 }
 
-// sweep ends the sightings of entities that the last Commit found gone, and forgets those that had ended by oldest.
-func (n *nearby) sweep(server *Server, oldest uint64) {
-	for id, s := range n.current {
-		if e := server.byID[id]; e == nil || e.kind != s.kind {
+// sweep ends the sightings of the doubtful entities that the last Commit lacks, and forgets those that had ended by oldest.
+func (n *nearby) sweep(server *Server, doubtful []ID, oldest uint64) {
+	for _, id := range doubtful {
+		s, e := n.current[id], server.byID[id]
+		if s != nil && (e == nil || e.kind != s.kind) {
 			n.end(id, server.tick)
 		}
 	}

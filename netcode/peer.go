@@ -17,6 +17,7 @@ type Peer struct {
 	known               []knownEntity
 	sentTick            uint64
 	sentAcks            uint64
+	budget              *budget // nil for no limit
 	self, sentSelf      ID
 	outbox              outbox
 	journal             journal
@@ -41,7 +42,15 @@ type Peer struct {
 // has is gone, and the memory may be another's.
 type knownEntity struct {
 	*Replica
+
+	// Only a budget sets these.
+	behind uint32 // how many ticks before sentTick its state is from
+	moving bool   // its last news was a change, so the client lets it coast
+	putOff bool   // in the Update in progress
 }
+
+// heldTick is the tick whose state the client has of an entity.
+func (p *Peer) heldTick(k *knownEntity) uint64 { return p.sentTick - uint64(k.behind) }
 
 // Join adds a peer for the player with the given id, which must be UTF-8 of at most 1,024 bytes. It is sent nothing
 // until Connect.
@@ -96,6 +105,10 @@ func (p *Peer) Disconnect() {
 	p.begun = false
 	p.pinged = false
 	p.known = p.known[:0]
+	if p.budget != nil {
+		clear(p.budget.unsent)
+		p.budget.forgetLink()
+	}
 	p.outbox.clear()
 	p.commands = p.commands[:0]
 	p.sentAcks = 0

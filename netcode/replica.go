@@ -9,7 +9,9 @@ type Replica struct {
 	x, y            float64
 	id              ID
 	placed          bool
-	put, teleport   bool
+	put, teleport   bool  // in this tick
+	keep, resting   bool  // see keep.go
+	rosterPlace     int32 // from 1; 0 unless the last Commit kept it
 	versioned
 
 	owner         string
@@ -43,12 +45,16 @@ func (e *Replica) Position() (x, y float64, ok bool) { return e.x, e.y, e.placed
 // id is zero.
 func (k *Kind[T]) Put(s *Server, id ID, owner string, v *T) *Replica {
 	e := s.lookUp(id)
+	if e != nil {
+		s.wake(e)
+	}
 	if e == nil || e.kind != &k.declaration {
 		e = s.spawn(&k.declaration, id, owner)
 	} else if e.owner != owner {
 		e = s.changeOwner(e, owner)
 	}
 	e.put = true
+	e.keep = false
 	quantizeOutgoing(s, k.layout, v, &e.next)
 	return e
 }
@@ -70,7 +76,7 @@ func (s *Server) spawn(kind *declaration, id ID, owner string) *Replica {
 	}
 	index := s.indexOf(kind)
 	if replaced := s.byID[id]; replaced != nil {
-		replaced.put = false
+		s.drop(replaced)
 		replaced.life = forever
 	}
 	var e *Replica
@@ -98,6 +104,7 @@ func (s *Server) spawn(kind *declaration, id ID, owner string) *Replica {
 // Teleport marks an entity's move in this tick as a jump, which clients draw with no glide.
 func (s *Server) Teleport(id ID) {
 	if e := s.byID[id]; e != nil {
+		s.wake(e)
 		e.teleport = true
 	}
 }

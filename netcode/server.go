@@ -44,7 +44,7 @@ const (
 // reads no clock. Package room/match drives one for you. By hand, each tick is:
 //
 //  1. [Peer.Receive] for each message, then [Peer.Step] for each peer;
-//  2. [Kind.Put] for each entity that exists;
+//  2. [Kind.Put] for each entity that exists, or [Kind.Keep] for those that have changed;
 //  3. [Server.Commit];
 //  4. [Peer.Update] for each peer that can take more data.
 type Server struct {
@@ -55,27 +55,30 @@ type Server struct {
 	handlers []commandHandler
 	rewind   uint64 // in ticks
 
-	tick     uint64 // the last one committed
-	needed   neededTicks
-	state    versioned
-	replicas []*Replica
-	expected int // the index in replicas that the next Put probably wants
-	byID     map[ID]*Replica
-	spare    []*Replica
-	lastID   ID
-	peers    []*Peer
-	serial   uint64 // source of marks that are never repeated
+	tick      uint64 // the last one committed
+	needed    neededTicks
+	state     versioned
+	replicas  []*Replica // all but those that rest
+	roster    roster
+	expected  int // the index in replicas that the next Put probably wants
+	byID      map[ID]*Replica
+	spare     []*Replica
+	firstGone int // in spare, of those that the last Commit found gone
+	lastID    ID
+	peers     []*Peer
+	serial    uint64 // source of marks that are never repeated
 
 	handedOverAt  uint64 // the last tick in which an entity changed hands
 	heaviest      int    // the greatest weight of a kind
 	warnedOfCuts  []*field
 	warnedOfCrowd bool
 
-	out     bitWriter
-	scratch []uint64
-	smooth  []float64
-	entered []*Replica
-	owned   []ownedChange
+	out       bitWriter
+	scratch   []uint64
+	smooth    []float64
+	entered   []*Replica
+	owned     []ownedChange
+	rationing *rationing // made by the first budget
 }
 
 // NewServer returns a server for a game that sends the declared things. Options may be nil.
@@ -204,31 +207,51 @@ func (s *Server) NewID() ID {
 	return s.lastID
 }
 
-// Commit ends the tick. An entity that was not put since the previous Commit is gone.
+// Commit ends the tick. An entity that is not kept, and was not put since the previous Commit, is gone.
 func (s *Server) Commit() {
 	s.tick++
 	s.noteNeededTicks()
 	s.state.commit(s.tick, &s.needed)
-	kept := s.replicas[:0]
+	s.firstGone = len(s.spare)
+	touched := s.replicas[:0]
 	for _, e := range s.replicas {
-		if e.put {
+		if e.keep != (e.rosterPlace > 0) {
+			s.roster.file(e)
+		}
+		switch {
+		case e.put:
 			e.commit(s.tick, &s.needed)
-			kept = append(kept, e)
-			continue
+			touched = append(touched, e)
+		case e.keep:
+			e.resting = true
+			e.teleport = false
+		default:
+			s.bury(e)
 		}
-		if s.byID[e.id] == e {
-			delete(s.byID, e.id)
-		}
-		e.life = forever
-		e.placed = false
-		s.spare = append(s.spare, e)
 	}
-	s.replicas = kept
+	s.replicas = touched
 	s.expected = 0
+	if s.roster.kept > 0 {
+		s.roster.addPut(touched)
+	}
+}
+
+func (s *Server) bury(e *Replica) {
+	if s.byID[e.id] == e {
+		delete(s.byID, e.id)
+	}
+	e.life = forever
+	e.placed = false
+	s.spare = append(s.spare, e)
 }
 
 // Replicas returns every entity. Call it after Commit; the slice is the server's, and valid until the next Put.
-func (s *Server) Replicas() []*Replica { return s.replicas }
+func (s *Server) Replicas() []*Replica {
+	if s.roster.kept > 0 {
+		return s.roster.all
+	}
+	return s.replicas
+}
 
 // State returns the room-wide state as of the last Commit.
 func (s *Server) State() Value { return Value{layout: s.state.layout, record: s.state.current} }

@@ -28,27 +28,53 @@ func (p *Peer) Update(candidates []*Replica, filter func(e *Replica, known bool)
 	if !p.Due() {
 		return
 	}
-	s := p.server
 	mark := p.look(candidates, filter)
 	if p.connected {
-		if p.welcomed {
-			p.outbox.flush(send)
-			p.sendPace(send)
-			p.sendHandovers(mark, send)
-			send(p.snapshot(mark))
-		} else {
+		key := !p.welcomed
+		if key {
 			p.sendStart(send)
 		}
+		p.outbox.flush(send)
+		p.sendPace(send)
+		p.sendHandovers(mark, send)
+		if p.budget == nil {
+			send(p.snapshot(mark, key, false))
+		} else {
+			p.sendRationed(mark, key, send)
+		}
+		p.sentAcks = p.inputs.consumed
+		p.sentSelf = p.self
 		p.sendPong(send)
 	}
+	p.noteKnown(mark)
+}
+
+// sendStart readies a client that knows nothing for its first snapshot.
+func (p *Peer) sendStart(send func([]byte)) {
+	p.welcomed = true
+	p.lastView = int64(p.server.tick * viewSteps)
+	send(p.welcome())
+	if p.journal.resumed {
+		p.sendRecap(send)
+	}
+}
+
+// noteKnown brings the peer's list of entities up to the snapshot just sent, as the client does with its own.
+func (p *Peer) noteKnown(mark uint64) {
+	s := p.server
 	kept := p.known[:0]
 	for _, k := range p.known {
-		if k.stays(mark, p.sentTick) {
-			kept = append(kept, k)
+		if !k.stays(mark, p.sentTick) {
+			continue
 		}
+		after := knownEntity{Replica: k.Replica, moving: k.moving}
+		if k.putOff {
+			after.behind = k.behind + uint32(s.tick-p.sentTick)
+		}
+		kept = append(kept, after)
 	}
 	for _, e := range s.entered {
-		kept = append(kept, knownEntity{Replica: e})
+		kept = append(kept, knownEntity{Replica: e, moving: p.budget != nil && e.handedOverSince(p.sentTick)})
 	}
 	p.known = kept
 	p.sentTick = s.tick
@@ -58,21 +84,9 @@ func (p *Peer) Update(candidates []*Replica, filter func(e *Replica, known bool)
 	}
 }
 
-// sendStart brings a client that knows nothing up to the last Commit.
-func (p *Peer) sendStart(send func([]byte)) {
-	s := p.server
-	p.welcomed = true
-	p.lastView = int64(s.tick * viewSteps)
-	send(p.welcome())
-	if p.journal.resumed {
-		p.sendRecap(send)
-	}
-	p.outbox.flush(send)
-	p.sendPace(send)
-	send(p.keySnapshot(s.entered, p.header(0)))
+func (k *knownEntity) stays(mark, sentTick uint64) bool {
+	return k.seenBy == mark && k.life <= sentTick
 }
-
-func (k knownEntity) stays(mark, sentTick uint64) bool { return k.seenBy == mark && k.life <= sentTick }
 
 // look marks what the peer sees now, and lists in server.entered the part that is new to it.
 func (p *Peer) look(candidates []*Replica, filter func(*Replica, bool) bool) (mark uint64) {
@@ -86,7 +100,7 @@ func (p *Peer) look(candidates []*Replica, filter func(*Replica, bool) bool) (ma
 	s.entered = s.entered[:0]
 	for _, e := range candidates {
 		known := e.knownBy == mark
-		if e.seenBy == mark || e.life > s.tick || filter != nil && !filter(e, known) {
+		if e.seenBy == mark || e.life > s.tick || filter != nil && !filter(e, known || p.budget.awaits(e)) {
 			continue
 		}
 		e.seenBy = mark
@@ -99,7 +113,7 @@ func (p *Peer) look(candidates []*Replica, filter func(*Replica, bool) bool) (ma
 
 // Keyframe sends a welcome and a full snapshot that take a new client to where this peer's client is. The peer's own
 // stream is not affected, and its later messages apply to both, so a recording can seek to a keyframe. Call it
-// straight after Update, on a peer that sends no inputs.
+// straight after Update, on a peer that sends no inputs and has no budget.
 func (p *Peer) Keyframe(send func(message []byte)) {
 	s := p.server
 	send(p.welcome())
@@ -109,7 +123,8 @@ func (p *Peer) Keyframe(send func(message []byte)) {
 	}
 	p.sentSelf = 0
 	p.sendPace(send)
-	send(p.keySnapshot(s.entered, p.header(0)))
+	send(p.keySnapshot())
+	p.sentSelf = p.self
 }
 
 func (p *Peer) welcome() []byte {
@@ -137,39 +152,53 @@ func (p *Peer) header(ticks uint64) *bitWriter {
 	if selfChanged {
 		w.uvar(uint64(p.self), 7)
 	}
-	p.sentAcks = p.inputs.consumed
-	p.sentSelf = p.self
 	p.server.owned = p.server.owned[:0]
 	return w
 }
 
 // keySnapshot is the snapshot for a client that knows nothing.
-func (p *Peer) keySnapshot(entities []*Replica, w *bitWriter) []byte {
+func (p *Peer) keySnapshot() []byte {
+	w := p.header(0)
 	w.flag(true)
 	w.flag(true)
 	w.splice(p.server.state.encodedFull())
-	return p.finishSnapshot(w, entities)
+	return p.finishSnapshot(w)
 }
 
-func (p *Peer) snapshot(mark uint64) []byte {
+// snapshot writes what takes the client from what it holds to the last Commit, less what is put off. It changes nothing
+// in the peer, so a budget can try again with less.
+func (p *Peer) snapshot(mark uint64, key, partial bool) []byte {
+	if key {
+		return p.keySnapshot()
+	}
 	s := p.server
 	w := p.header(s.tick - p.sentTick)
 	s.state.writeState(w, p.sentTick)
 	unchanged := uint64(0)
-	for _, k := range p.known {
+	for i := range p.known {
+		k := &p.known[i]
+		held := p.heldTick(k)
+		mayCoast := partial && k.moving
 		switch {
 		case !k.stays(mark, p.sentTick):
 			writeSkip(w, &unchanged)
 			writeOp(w, opGone)
-		case k.changedAt <= p.sentTick:
+		case k.putOff:
 			unchanged++
-			p.noteOwned(k.Replica, p.sentTick)
+		case k.changedAt > held:
+			p.writeChanged(w, k.Replica, held, mayCoast, &unchanged)
+		case mayCoast: // an empty delta says that it has stopped
+			writeSkip(w, &unchanged)
+			w.bits(1, 1)
+			k.layout.writeMembers(w, k.current, k.current, public)
+			p.noteOwned(k.Replica, held)
 		default:
-			p.writeChanged(w, k.Replica, p.sentTick, &unchanged)
+			unchanged++
+			p.noteOwned(k.Replica, held)
 		}
 	}
 	writeSkip(w, &unchanged)
-	return p.finishSnapshot(w, s.entered)
+	return p.finishSnapshot(w)
 }
 
 // writeState writes the room-wide state for a client that holds that of the given tick.
@@ -189,7 +218,7 @@ func (v *versioned) writeState(w *bitWriter, held uint64) {
 }
 
 // writeChanged writes an entity that has changed since the tick that the client holds of it.
-func (p *Peer) writeChanged(w *bitWriter, e *Replica, held uint64, unchanged *uint64) {
+func (p *Peer) writeChanged(w *bitWriter, e *Replica, held uint64, mayCoast bool, unchanged *uint64) {
 	teleported := e.teleportedAt > held
 	var delta *delta
 	if !teleported {
@@ -201,7 +230,7 @@ func (p *Peer) writeChanged(w *bitWriter, e *Replica, held uint64, unchanged *ui
 		writeOp(w, opReplace+bit(teleported))
 		w.splice(e.encodedFull())
 		held = blankTick
-	case delta.changed:
+	case delta.changed || mayCoast:
 		writeSkip(w, unchanged)
 		w.bits(1, 1)
 		w.splice(&delta.bitWriter)
@@ -211,8 +240,8 @@ func (p *Peer) writeChanged(w *bitWriter, e *Replica, held uint64, unchanged *ui
 	p.noteOwned(e, held)
 }
 
-func (p *Peer) finishSnapshot(w *bitWriter, entered []*Replica) []byte {
-	for _, e := range entered {
+func (p *Peer) finishSnapshot(w *bitWriter) []byte {
+	for _, e := range p.server.entered {
 		w.flag(true)
 		w.uvar(uint64(e.id), 7)
 		w.uvar(uint64(e.kindIndex), 0)

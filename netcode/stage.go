@@ -41,6 +41,7 @@ type stageCore struct {
 	byID     map[ID]*spawned
 	nearby   nearby
 	indexed  []*declaration // the kinds in nearby: solid ones, and those that a step has spawned or looked for
+	doubtful []ID           // in nearby, and perhaps not in the next Commit
 	hasSolid bool
 	reported []error
 
@@ -139,13 +140,18 @@ func (st *stageCore) commit() {
 	if len(st.indexed) == 0 {
 		return
 	}
-	for _, e := range s.Replicas() {
+	touched, gone := s.Touched()
+	for _, e := range gone {
+		st.doubtful = append(st.doubtful, e.id)
+	}
+	for _, e := range touched {
 		if slices.Contains(st.indexed, e.kind) {
 			st.nearby.file(e.id, e.kind, e.Value().record, s.tick)
 		}
 	}
 	oldest := s.tick - min(s.tick, uint64(seenSeconds*s.options.TickRate))
-	st.nearby.sweep(s, oldest)
+	st.nearby.sweep(s, st.doubtful, oldest)
+	st.doubtful = st.doubtful[:0]
 	if st.hasSolid {
 		for _, p := range s.peers {
 			p.noteSent(oldest)
@@ -190,6 +196,7 @@ func (st *stageCore) file(id ID, kind *declaration, value any) {
 	st.record = resized(st.record, kind.layout.words)
 	kind.layout.store(pointerOf(value), st.record, nil)
 	st.nearby.file(id, kind, st.record, st.server.Tick())
+	st.doubtful = append(st.doubtful, id)
 }
 
 func (st *stageCore) report(err error) {

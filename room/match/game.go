@@ -113,9 +113,12 @@ func (g *game[I]) Tick() {
 	if g.rules.Tick != nil {
 		g.rules.Tick()
 	}
+	if m.options.CheckKept {
+		g.checkKept()
+	}
 	m.world.publish(m.server)
 	m.stage.Commit()
-	m.sight.refile(m.server.Replicas())
+	m.sight.refile(m.server.Touched())
 	for _, p := range m.players {
 		g.update(p)
 	}
@@ -142,10 +145,13 @@ func (g *game[I]) applyInput(value netcode.Value, starved bool) {
 // update sends a player the tick, unless its send rate skips this one or it has yet to read earlier ones.
 func (g *game[I]) update(p *Player) {
 	m := g.match
+	if p.kept != nil {
+		p.addKept()
+	}
 	p.placeEye()
 	switch {
 	case !p.Connected() || !p.peer.Due():
-	case p.Backlog() > 0:
+	case !p.peer.Throttle(p.Backlog()):
 		if p.peer.Queued()-p.peer.QueuedMap() > m.options.MaxQueuedBytes {
 			p.Disconnect(transport.SlowConsumer)
 		}

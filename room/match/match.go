@@ -46,7 +46,7 @@ func New[I any](level *gridmap.Map, setup func(m *Match) Rules[I], options *Opti
 	filled, err := options.withDefaults()
 	filled.Declare = append(slices.Clip(filled.Declare), input)
 	if err == nil {
-		_, err = netcode.NewServer(serverOptions(&filled), filled.Declare...)
+		err = tryOptions(&filled)
 	}
 	if err != nil {
 		panic(err)
@@ -70,6 +70,14 @@ func New[I any](level *gridmap.Map, setup func(m *Match) Rules[I], options *Opti
 		}
 		return g, nil
 	}
+}
+
+func tryOptions(o *Options) error {
+	server, err := netcode.NewServer(serverOptions(o), o.Declare...)
+	if err != nil {
+		return err
+	}
+	return server.Join("").SetBudget(o.Budget, nil)
 }
 
 func serverOptions(o *Options) *netcode.ServerOptions {

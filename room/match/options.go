@@ -39,11 +39,21 @@ type Options struct {
 	// Fog withholds entities that cells which block sight hide from the player.
 	Fog bool
 	// FogMargin is how far round a corner, in cells, a player is taken to see, so that an entity is already there when it
-	// comes into sight. It should be what a player walks in a round trip and four ticks. Default 1.5.
+	// comes into sight. It should be what a player walks in a round trip and four snapshots. Default 1.5.
 	FogMargin float64
 	// Visible is the game's own rule of who sees what. It is asked each tick about each entity that the view radius
 	// and the fog let through, except the player's own. It must not change the match. Default: all are seen.
 	Visible func(p *Player, e *netcode.Replica) bool
+
+	// Budget is the most bytes in one snapshot for one player. Changes that do not fit are put off, and take turns. The
+	// player's own entities never are. A slow link lowers its own budget. Default: no limit.
+	Budget int
+	// Priority says which changes a budget sends first: the highest. It must not change the match.
+	// Default: minus [Player.Distance], so the nearest.
+	Priority func(p *Player, e *netcode.Replica) float64
+	// CheckKept is for tests. After each tick it runs [Rules.KeepAll], and panics if that adds, changes or leaves out an
+	// entity: the game has then forgotten a [Keep] or a [Match.Remove].
+	CheckKept bool
 
 	// Rewind is the furthest that [Rewind] looks back, at most 2 s. It should cover a round trip and the client's
 	// interpolation delay; 400 ms suits most. Default: no lag compensation.
@@ -77,8 +87,10 @@ type Rules[I any] struct {
 	// Neutral makes the input for [Options.NeutralAfter] from the last real one. Default: the zero input.
 	Neutral func(last I) I
 	// Tick is called once a tick, after the inputs and [Options.Tick]. By its end the game must have [Put] every entity
-	// that exists.
+	// that exists and is not kept.
 	Tick func()
+	// KeepAll calls [Keep] for every entity that the game keeps. Only [Options.CheckKept] runs it.
+	KeepAll func()
 
 	// Plain serves clients that speak JSON.
 	Plain Plain[I]

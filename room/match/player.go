@@ -28,6 +28,7 @@ type Player struct {
 
 	body  *netcode.Replica   // the controlled entity, if it was put in this tick
 	owned []*netcode.Replica // put in this tick
+	kept  *replicaSet        // its own that are kept; nil if it has had none
 	eye   eye
 	seen  *seenCells // nil without fog
 }
@@ -85,7 +86,8 @@ func (p *Player) Acknowledged() uint64 { return p.peer.Acknowledged() }
 func (m *Match) add(member *room.Player) *Player {
 	p := &Player{Player: member, match: m, peer: m.server.Join(member.ID()), index: -1}
 	p.send = func(message []byte) { member.Send(transport.Message{Data: message}) }
-	_ = p.SetSendRate(0) // the kind's rate was checked at start-up
+	_ = p.SetSendRate(0) // both defaults were checked at start-up
+	_ = p.SetBudget(0)
 	m.members[member] = p
 	if member.Spectator() {
 		m.spectators = append(m.spectators, p)

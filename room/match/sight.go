@@ -17,9 +17,9 @@ type sight struct {
 	grid    *gridmap.Map
 	rule    func(p *Player, e *netcode.Replica) bool
 
-	index           *gridmap.Interest[*netcode.Replica] // nil with no view radius
-	filed, anywhere []*netcode.Replica                  // those in the index, and those with no position
-	candidates      []*netcode.Replica
+	index      *gridmap.Interest[*netcode.Replica] // nil with no view radius
+	anywhere   replicaSet                          // those with no position
+	candidates []*netcode.Replica
 
 	viewer *Player
 	filter func(e *netcode.Replica, known bool) bool // admits, bound once
@@ -42,23 +42,19 @@ func (s *sight) init(options *Options, grid *gridmap.Map) (err error) {
 }
 
 // refile brings the index up to the tick just committed.
-func (s *sight) refile(all []*netcode.Replica) {
+func (s *sight) refile(touched, gone []*netcode.Replica) {
 	if s.index == nil {
 		return
 	}
-	for _, e := range s.filed {
-		if _, _, exists := e.Position(); !exists {
-			s.index.Remove(e)
-		}
+	for _, e := range gone {
+		s.index.Remove(e)
 	}
-	s.filed = s.filed[:0]
-	s.anywhere = s.anywhere[:0]
-	for _, e := range all {
+	s.anywhere.remove(gone)
+	for _, e := range touched {
 		if x, y, placed := e.Position(); placed {
 			s.index.Set(e, x, y)
-			s.filed = append(s.filed, e)
 		} else {
-			s.anywhere = append(s.anywhere, e)
+			s.anywhere.add(e)
 		}
 	}
 }
@@ -86,7 +82,7 @@ func (s *sight) update(p *Player, all []*netcode.Replica) {
 	case !limited || s.index == nil:
 		p.peer.Update(all, s.filter, p.send)
 	default:
-		s.candidates = append(append(s.candidates[:0], p.owned...), s.anywhere...)
+		s.candidates = append(append(s.candidates[:0], p.owned...), s.anywhere.all...)
 		if p.eye.placed {
 			s.candidates = s.index.Within(s.candidates, p.eye.x, p.eye.y, s.options.ViewRadius+s.options.ViewMargin)
 		}

@@ -34,6 +34,13 @@ type rig struct {
 	bots   []*bot
 	joined chan struct{}
 	now    time.Duration
+	kept   map[netcode.ID]*zombie
+}
+
+func (r *rig) keepAll() {
+	for id, z := range r.kept {
+		match.Keep(r.arena.Match, zombies, id, z)
+	}
 }
 
 type bot struct {
@@ -68,13 +75,14 @@ func withRig(t testing.TB, w workload, f func(*rig)) {
 			level.Set(x, y, gridmap.Wall)
 		}
 	}
+	r.arena.adjust = func(rules *match.Rules[controls]) { rules.KeepAll = r.keepAll }
 	kind := r.arena.kind(level, w.options)
 	newGame := kind.NewGame
 	kind.MaxPlayers, kind.NewGame = w.players, func(rm *room.Room) (_ room.Game, err error) {
 		r.Game, err = newGame(rm)
 		return r, err
 	}
-	rooms := room.NewManager(nil, kind)
+	rooms := room.NewManager(&room.Options{HangTimeout: -1}, kind)
 	for i := range w.players {
 		b := r.newBot()
 		r.bots[i] = b
@@ -177,13 +185,16 @@ func (r *rig) runServer() {
 }
 
 func TestSteadyTickAllocatesNothing(t *testing.T) {
-	for _, options := range []match.Options{{}, {ViewRadius: 100, Fog: true, Rewind: time.Second}} {
+	for _, options := range []match.Options{{}, {ViewRadius: 100, Fog: true, Rewind: time.Second}, {Budget: 64}} {
 		withRig(t, workload{players: 4, zombies: 20, side: 32, options: options}, func(r *rig) {
 			ticks := func() {
 				for range 50 {
 					r.runBots()
 					r.runServer()
 				}
+			}
+			for i := 0; options.Budget > 0 && i < 100; i++ {
+				ticks() // an entity gets memory at both ends when it is first put off
 			}
 			if n := testing.AllocsPerRun(10, ticks); n != 0 || r.bots[0].game.Stats().Inputs < 600 {
 				t.Errorf("%v allocations in 50 ticks with %+v", n, options)
@@ -201,6 +212,7 @@ func BenchmarkTick(b *testing.B) {
 		{name: "5000sparse", players: 5000, side: 1045, options: view},
 		{name: "500crowd", players: 500, side: 58, options: view},
 		{name: "1000zombies", players: 4, zombies: 1000, side: 64, pillars: true},
+		{name: "1000zombiesBudget", players: 4, zombies: 1000, side: 64, pillars: true, options: match.Options{Budget: 1000}},
 		{name: "1000zombiesFogRewind", players: 4, zombies: 1000, side: 64, pillars: true, options: match.Options{Fog: true, Rewind: time.Second / 2}},
 	} {
 		b.Run(w.name, func(b *testing.B) {

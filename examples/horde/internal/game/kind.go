@@ -15,6 +15,7 @@ const (
 	sight     = 13 // cells: how far the page draws, and a bullet flies
 	fogMargin = 3  // cells: a dash and a little walking
 	maxRewind = 400 * time.Millisecond
+	budget    = 1000 // bytes a snapshot: in a siege, the zombies at the back take turns
 )
 
 // Kind returns the game, played on the level. Unless record is empty, that folder gets a replay file of each game.
@@ -32,6 +33,7 @@ func matchOptions() *match.Options {
 		ViewRadius:   sight + fogMargin,
 		Fog:          true,
 		FogMargin:    fogMargin,
+		Budget:       budget,
 		Rewind:       maxRewind,
 		NeutralAfter: 2 * second, // longer than a hiccup, since made-up inputs cannot be predicted
 	}

@@ -1,4 +1,4 @@
-import { TAU } from "./scalars.js";
+import { clamp, TAU } from "./scalars.js";
 
 /** @import { Type } from "./scalars.js" */
 
@@ -6,25 +6,29 @@ import { TAU } from "./scalars.js";
 export class LerpField {
   /** A larger change in one step is a jump. */
   teleport;
+  angle;
 
   #parents;
   #key;
-  #angle;
+  #lowest;
+  #highest;
 
   /**
    * @param {(string | number)[]} path
    * @param {Type} type
    */
-  constructor(path, { angle, teleport = Infinity }) {
+  constructor(path, { angle, teleport = Infinity, snap }) {
     this.teleport = teleport;
     this.#parents = path.slice(0, -1);
     this.#key = path[path.length - 1];
-    this.#angle = angle;
+    this.angle = angle;
+    this.#lowest = angle ? -Infinity : snap(-Number.MAX_VALUE);
+    this.#highest = angle ? Infinity : snap(Number.MAX_VALUE);
   }
 
   /** @param {number} value a value of this field, or a difference of two; angles wrap into (-π, π] */
   wrap(value) {
-    return this.#angle ? value - TAU * Math.ceil((value - Math.PI) / TAU) : value;
+    return this.angle ? value - TAU * Math.ceil((value - Math.PI) / TAU) : value;
   }
 
   /**
@@ -42,8 +46,24 @@ export class LerpField {
    * @param {any} from
    * @param {any} to
    */
+  between(from, to) {
+    return this.wrap(this.#holder(to)[this.#key] - this.#holder(from)[this.#key]);
+  }
+
+  /**
+   * @param {any} from
+   * @param {any} to
+   */
   jumped(from, to) {
-    return Math.abs(this.wrap(this.#holder(to)[this.#key] - this.#holder(from)[this.#key])) > this.teleport;
+    return Math.abs(this.between(from, to)) > this.teleport;
+  }
+
+  /**
+   * @param {any} state
+   * @param {number} amount by which to move the field, within its limits
+   */
+  add(state, amount) {
+    this.set(state, clamp(this.#holder(state)[this.#key] + amount, this.#lowest, this.#highest));
   }
 
   /**

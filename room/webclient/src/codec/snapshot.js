@@ -35,6 +35,25 @@ const [UNCHANGED, GONE, , TELEPORTED] = [0, 1, 2, 3];
  * @typedef {Map<number, {replica: Replica, teleported: boolean}>} Handovers
  */
 
+/**
+ * What the server's budget has done to the next snapshot.
+ * @typedef {object} PutOff
+ * @property {boolean} partial an entity that it lists as unchanged may have been left out
+ * @property {Map<number, number>} late by id: how many ticks before the previous snapshot it was last known to rest
+ */
+
+/** @type {(reader: BitReader) => PutOff} */
+export function readPutOff(reader) {
+  const partial = reader.bit();
+  const late = new Map();
+  while (reader.bit()) {
+    const id = reader.varUint(7, MAX_ENTITY_ID, "entity id");
+    late.set(id, reader.varUint(1, MAX_TICK, "wait"));
+  }
+  reader.end();
+  return { partial, late };
+}
+
 /** @type {(kind: EntityKind) => number} */
 export const weightOf = (kind) => Math.max(kind.type.weight, MIN_ENTITY_WEIGHT);
 

@@ -43,6 +43,11 @@ export class DrawClock {
     this.#offset = now - tick;
   }
 
+  /** Ticks per second. */
+  get rate() {
+    return this.#rate;
+  }
+
   /** The earliest moment that is kept. */
   get oldest() {
     return this.#latest - Math.max(this.#rate, 2) - this.#extraTicks;

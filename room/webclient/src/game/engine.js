@@ -1,5 +1,5 @@
 import { BitWriter, malformed } from "../codec/bits.js";
-import { emptySnapshot, readHandovers, readSnapshot } from "../codec/snapshot.js";
+import { emptySnapshot, readHandovers, readPutOff, readSnapshot } from "../codec/snapshot.js";
 import { MAX_TICK, readFull, readMap } from "../codec/welcome.js";
 import { GridtickError } from "../errors.js";
 import { DrawClock } from "./draw-clock.js";
@@ -16,7 +16,7 @@ import { StepClock } from "./step-clock.js";
 
 export const WELCOME = 1;
 const [SNAPSHOT, EVENT, CELLS, MAP, REPLY, PONG, RECAP, HANDOVER, CAUSE] = [2, 3, 4, 5, 6, 7, 8, 9, 10];
-const PACE = 11;
+const [PACE, PUT_OFF] = [11, 12];
 /** @type {(type: number) => boolean} */
 export const needsWelcome = (type) => type >= SNAPSHOT && type <= RECAP;
 const [BEGIN, INPUT, COMMAND, PING, RECEIPT] = [16, 17, 18, 19, 20];
@@ -48,6 +48,8 @@ export class Engine {
   #lastView;
   /** Announced for the next snapshot. @type {import("../codec/snapshot.js").Handovers | undefined} */
   #handovers;
+  /** And so is this. @type {import("../codec/snapshot.js").PutOff | undefined} */
+  #putOff;
   /** The most ticks that the send rate leaves out between two snapshots. */
   #extraTicks = 0;
   #lastCall = 0;
@@ -93,6 +95,7 @@ export class Engine {
     else if (type === HANDOVER) this.#handovers = readHandovers(reader, this.snapshot);
     else if (type === CAUSE) this.predictor.forecast.readCause(reader);
     else if (type === PACE) this.#receivePace(reader);
+    else if (type === PUT_OFF) this.#putOff = readPutOff(reader);
     else if (type === REPLY) this.#receiveReply(reader);
     else if (type === RECAP) this.#tally.readRecap(reader);
     else if (type === PONG) {
@@ -206,7 +209,8 @@ export class Engine {
     if (count !== null) this.#write(message(RECEIPT).varUint(7, count));
     if (this.drawClock) this.drawClock.observe(snapshot.tick, now);
     else this.drawClock = new DrawClock(this.welcome.tickRate, snapshot.tick, now, this.#extraTicks);
-    this.scene.record(snapshot, this.drawClock, this.predictor);
+    this.scene.record(snapshot, this.drawClock, this.predictor, this.#putOff);
+    this.#putOff = undefined;
     this.stepClock.steer(snapshot);
     this.predictor.reconcile(snapshot, this.drawClock.drawn);
     this.predictor.announce(this.drawClock.drawn);

@@ -6,7 +6,7 @@ import { Track } from "./track.js";
 /** @import { Foreseen } from "./forecast.js" */
 /** @import { Entity } from "./game.js" */
 /** @import { Predictor } from "./predictor.js" */
-/** @import { Identity, Snapshot } from "../codec/snapshot.js" */
+/** @import { Identity, PutOff, Snapshot } from "../codec/snapshot.js" */
 
 const MAX_HELD_WEIGHT = 2 ** 24;
 
@@ -35,13 +35,15 @@ export class Scene {
    * @param {Snapshot} snapshot
    * @param {DrawClock} clock
    * @param {Predictor} predictor which has not seen this snapshot yet
+   * @param {PutOff} [putOff]
    */
-  record({ tick, replicas }, clock, { predicted, forecast }) {
+  record({ tick, replicas }, clock, { predicted, forecast }, putOff) {
     const present = new Set();
     for (const replica of replicas) {
       present.add(replica.identity);
       const track = this.#tracks.get(replica.identity);
-      if (track) track.record(replica, tick);
+      const mine = replica.owner !== "" && replica.owner === forecast.playerId;
+      if (track) track.record(replica, tick, clock, mine ? undefined : putOff);
       else this.#add(new Track(replica, tick), replica.identity, forecast.of(replica.identity));
     }
     for (const [identity, track] of this.#tracks) {

@@ -1,9 +1,12 @@
 import { copyInto } from "../codec/blend.js";
 import { weightOf } from "../codec/snapshot.js";
+import { Coast } from "./coast.js";
 
+/** @import { Sample } from "./coast.js" */
+/** @import { DrawClock } from "./draw-clock.js" */
 /** @import { Foreseen } from "./forecast.js" */
 /** @import { Entity } from "./game.js" */
-/** @import { Replica } from "../codec/snapshot.js" */
+/** @import { PutOff, Replica } from "../codec/snapshot.js" */
 
 /** The recent past of one entity, from which it is drawn. */
 export class Track {
@@ -19,8 +22,10 @@ export class Track {
   foreseen;
 
   #replica;
-  /** One for each change, which happened between the ticks `from` and `tick`. */
+  /** One for each change. @type {Sample[]} */
   #samples;
+  /** Null until a budget puts it off. @type {Coast | null} */
+  #coast = null;
 
   /**
    * @param {Replica} replica
@@ -33,24 +38,46 @@ export class Track {
     this.bornTick = tick;
     this.seenTick = tick;
     this.#replica = replica;
-    this.#samples = [{ state: replica.state, from: tick, tick }];
+    this.#samples = [{ before: replica.state, state: replica.state, from: tick, tick }];
   }
 
   /**
    * @param {Replica} replica
    * @param {number} tick
+   * @param {DrawClock} clock
+   * @param {PutOff} [putOff]
    */
-  record(replica, tick) {
+  record(replica, tick, clock, putOff) {
+    const newest = this.#samples[this.#samples.length - 1];
+    const late = putOff?.late.get(replica.identity.id) ?? 0;
+    const coasting = this.#coast?.on ?? false;
     if (replica !== this.#replica) {
-      this.entity.owner = replica.owner;
-      const from = replica.teleportTick === tick ? tick : this.seenTick;
-      const newest = this.#samples[this.#samples.length - 1];
-      // One sample a tick, or snapshots that never advance it would pile up.
-      if (newest.tick === tick) newest.state = replica.state;
-      else this.#samples.push({ state: replica.state, from, tick });
+      const since = coasting ? newest.tick : Math.max(this.seenTick - late, newest.tick);
+      const news = this.#addSample(replica, since, tick);
+      if (coasting || late > 0) this.#readyCoast().catchUp(news, since, tick, clock.drawn);
+    } else if (!putOff?.partial) {
+      if (coasting) this.#readyCoast().catchUp(null, newest.tick, tick, clock.drawn);
+    } else if (newest.tick === this.seenTick && newest.state !== newest.before) {
+      this.#readyCoast().start(newest, clock.rate);
     }
     this.#replica = replica;
     this.seenTick = tick;
+  }
+
+  /** @type {(replica: Replica, since: number, tick: number) => Sample} */
+  #addSample({ owner, state, teleportTick }, since, tick) {
+    this.entity.owner = owner;
+    const newest = this.#samples[this.#samples.length - 1];
+    // One sample a tick, or snapshots that never advance it would pile up.
+    if (newest.tick === tick) return Object.assign(newest, { state });
+    const sample = { before: newest.state, state, from: teleportTick === tick ? tick : since, tick };
+    this.#samples.push(sample);
+    return sample;
+  }
+
+  #readyCoast() {
+    this.#coast ??= new Coast(this.#replica.identity.kind.lerps);
+    return this.#coast;
   }
 
   /** @param {number} time nothing earlier will be drawn */
@@ -75,8 +102,10 @@ export class Track {
     const { type, lerps } = this.#replica.identity.kind;
     const [current, next] = this.#samples;
     const state = copyInto(type, this.entity.state, current.state);
-    if (!next || time <= next.from) return;
-    const fraction = (time - next.from) / (next.tick - next.from);
-    for (const field of lerps) field.set(state, field.mix(current.state, next.state, fraction));
+    if (next && time > next.from) {
+      const fraction = (time - next.from) / (next.tick - next.from);
+      for (const field of lerps) field.set(state, field.mix(current.state, next.state, fraction));
+    }
+    this.#coast?.draw(state, time);
   }
 }
