@@ -12,7 +12,10 @@ import (
 	"time"
 )
 
-var seeds = flag.Int("seeds", 2, "how many seeds the simulation of faults runs")
+var (
+	seeds     = flag.Int("seeds", 2, "how many seeds the simulation of faults runs")
+	noFencing = flag.Bool("no-fencing", false, "let every write win in the simulation of faults, which must then fail")
+)
 
 // A seed fixes the faults, their victims and the pauses between them. The
 // processes and NATS are real, so what each fault interrupts varies from run to run.
@@ -21,12 +24,13 @@ func TestKillsFreezesAndDrainsLoseNoSeatAndForkNoRoom(t *testing.T) {
 	for seed := range uint64(*seeds) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			f := startFleet(t, 3, serverSettings{Pace: "brisk"})
+			f := startFleet(t, 3, serverSettings{Pace: "brisk", Unfenced: *noFencing})
 			bots := startBots(t, "ledger", 6, 2, f.urls()...)
 			f.awaitEntries(bots)
 			random := rand.New(rand.NewPCG(seed, seed))
 			for _, first := range random.Perm(len(faults)) {
 				f.strike(random, faults[first], faults[random.IntN(len(faults))])
+				f.wantNoFork()
 			}
 
 			until(t, "each room runs on one node", func() bool {
@@ -35,10 +39,15 @@ func TestKillsFreezesAndDrainsLoseNoSeatAndForkNoRoom(t *testing.T) {
 			})
 			f.awaitEntries(bots)
 			awaitBots(t, "every bot is back", bots, func(b *bot) bool { return b.connected.Load() })
-			if forks := f.forks(); len(forks) > 0 {
-				t.Errorf("two copies of a room wrote %q", forks)
-			}
+			f.wantNoFork()
 		})
+	}
+}
+
+func (f *fleet) wantNoFork() {
+	f.t.Helper()
+	if forks := f.forks(); len(forks) > 0 {
+		f.t.Fatalf("two copies of a room wrote %d entries, such as %q", len(forks), forks[0])
 	}
 }
 
@@ -93,9 +102,7 @@ func TestAFrozenNodeStopsTheRoomsThatItLostAndOnlyTheFencingPreventsAFork(t *tes
 			until(t, "it has stopped them", func() bool { return len(f.roomsOn(0)) == 0 })
 			awaitBots(t, "its players are sent on", bots, func(b *bot) bool { return b.resumes.Load() > 0 })
 			f.awaitEntries(bots)
-			if forks := f.forks(); len(forks) > 0 {
-				t.Errorf("two copies of a room wrote %q", forks)
-			}
+			f.wantNoFork()
 		})
 	}
 }
