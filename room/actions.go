@@ -36,6 +36,9 @@ func (c *Client) TakeSeat() error {
 		return fmt.Errorf("%w: you have a seat already", BadMessage)
 	}
 	r := p.room
+	if r.saves != nil {
+		return fmt.Errorf("%w: leave, and join as a player, so that your save is loaded", BadMessage)
+	}
 	var err error
 	r.publish(func(*listing) { err = p.seat.giveToPlayer() })
 	if err != nil {

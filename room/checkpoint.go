@@ -21,6 +21,8 @@ type savedRoom struct {
 	Reservations []savedReservation `json:"reservations,omitempty"`
 	Bans         []savedBan         `json:"bans,omitempty"`
 	BotsPutOut   int                `json:"botsPutOut,omitempty"`
+	Forwards     []forward          `json:"forwards,omitempty"`
+	Saves        json.RawMessage    `json:"saves,omitempty"`
 	Chat         []savedLine        `json:"chat,omitempty"`
 
 	Rounds     int             `json:"rounds,omitempty"`
@@ -59,6 +61,7 @@ type savedRequest struct {
 	BrowserKey   string            `json:"browserKey,omitempty"`
 	Spectator    bool              `json:"spectator,omitempty"`
 	QuickMatch   bool              `json:"quickMatch,omitempty"`
+	Transfer     *Transfer         `json:"transfer,omitempty"`
 }
 
 type savedReservation struct {
@@ -81,14 +84,14 @@ type savedLine struct {
 func saveRequest(req Request) savedRequest {
 	return savedRequest{
 		Name: req.Name, Identity: req.Identity.ID, IdentityName: req.Identity.Name, Claims: req.Identity.Claims,
-		BrowserKey: req.BrowserKey, Spectator: req.Spectator, QuickMatch: req.QuickMatch,
+		BrowserKey: req.BrowserKey, Spectator: req.Spectator, QuickMatch: req.QuickMatch, Transfer: req.Transfer,
 	}
 }
 
 func (s savedRequest) restore(roomID string) Request {
 	return Request{
 		Room: roomID, Name: s.Name, Identity: Identity{ID: s.Identity, Name: s.IdentityName, Claims: s.Claims},
-		BrowserKey: s.BrowserKey, Spectator: s.Spectator, QuickMatch: s.QuickMatch, Resumable: true,
+		BrowserKey: s.BrowserKey, Spectator: s.Spectator, QuickMatch: s.QuickMatch, Resumable: true, Transfer: s.Transfer,
 	}
 }
 
@@ -98,6 +101,7 @@ func (r *Room) saveRoom() *savedRoom {
 		Properties: r.properties,
 		Secret:     r.keeper.secret,
 		BotsPutOut: r.kind.Bots - r.botsWanted,
+		Saves:      r.keeper.saves,
 		Rounds:     r.rounds,
 		LastEnded:  r.lastEnd.Number,
 		Playing:    r.game != nil,
@@ -122,6 +126,7 @@ func (r *Room) saveRoom() *savedRoom {
 // saveSeats runs on the room's goroutine, with Manager.mu.
 func (r *Room) saveSeats(saved *savedRoom) {
 	saved.Private = r.listing.Private
+	saved.Forwards = r.recentForwards()
 	for _, p := range r.members {
 		saved.Members = append(saved.Members, p.save())
 	}

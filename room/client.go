@@ -18,9 +18,10 @@ type Client struct {
 	codec   Codec
 
 	player       *Player
-	entering     string // the token to present once the codec returns
-	refusal      Event  // to tell once the client has its own goroutine again
-	closedFor    Reason // set when this side closed the connection
+	entering     string  // the token to present once the codec returns
+	from         *Player // what it was in the room that has transferred it, until it is in the next
+	refusal      Event   // to tell once the client has its own goroutine again
+	closedFor    Reason  // set when this side closed the connection
 	knowsOfDrain bool
 
 	owner  *Room       // whose listing has the client; Manager.mu guards it
@@ -43,7 +44,11 @@ func (m *Manager) Serve(conn transport.Conn, codec Codec) { m.serve(conn, codec,
 // Join closes the connection with the reason and returns it.
 func (m *Manager) Join(conn transport.Conn, req Request) error {
 	req.Resumable = false // nothing would carry the token
-	token, err := m.Reserve(req)
+	req, err := m.Route(m.ctx, req)
+	var token string
+	if err == nil {
+		token, err = m.Reserve(req)
+	}
 	if err != nil {
 		conn.Close(transport.ReasonOf(err))
 		return err
@@ -148,6 +153,9 @@ func (c *Client) receive(m transport.Message) bool {
 
 func (c *Client) notify(e Event) {
 	defer c.recoverCodec()
+	if c.player != nil {
+		e = c.player.renumber(e)
+	}
 	c.codec.Notify(c, e)
 }
 

@@ -10,6 +10,7 @@ func (r *Room) shut() {
 	r.settleRecord()
 	r.idleAlarm.stop()
 	r.botAlarm.stop()
+	r.emptyAlarm.stop()
 	r.endWaiting()
 	r.publish(func(*listing) { r.withdraw(why) })
 	r.cancel()
@@ -28,6 +29,9 @@ func (r *Room) shut() {
 	r.traffic.report(r.manager)
 	r.pulse.endWork() // nobody waits for the rest, so it cannot count as a hang
 
+	if r.saves != nil {
+		r.saves.Close(why)
+	}
 	r.closeGame(why)
 	onClose := r.onClose
 	r.onClose = nil

@@ -66,6 +66,9 @@ const (
 	MemberSeated
 	// DrainBegan: the server will stop soon; see [Manager.Drain]. A client hears it once.
 	DrainBegan
+	// SentOn: a transfer has given the client a seat on the node at the URL Text, and Token takes it. The
+	// connection then ends as if it were lost. A transfer within a node is only another Entered.
+	SentOn
 )
 
 // direct is the codec of Manager.Join: the game has the connection to itself.

@@ -118,6 +118,9 @@ func (m *Manager) Check(req Request) (Request, error) {
 func (m *Manager) Reserved(token string) (Request, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if f := m.forwards[token]; f != nil {
+		return f.Request.restore(OfToken(f.To)), nil
+	}
 	reserved := m.grant(token)
 	if reserved == nil || reserved.seat.room.listing.departing {
 		return Request{}, m.whyRefused(token)

@@ -2,6 +2,7 @@ package room
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -43,6 +44,15 @@ type Kind struct {
 	// takes late joiners, and goes on with nobody in it. Only
 	// [Manager.Create] makes them.
 	Persistent bool
+	// Zoned rooms are persistent, but a quick match opens them: one for each set
+	// of properties, and a further instance when that is full. Each property
+	// needs a list in Choices. Package world makes such a kind.
+	Zoned bool
+	// CloseAfter is how long an empty zone stays open. It comes back as it was, so
+	// one that cannot be saved never closes. Default a minute; negative for never.
+	CloseAfter time.Duration
+	// MaxInstances limits the rooms of one zone. Default 100.
+	MaxInstances int
 
 	// Bots is the most bots that a room seats by itself, in seats that are empty.
 	// They count towards MinPlayers, and make way for people. In a running game
@@ -70,6 +80,13 @@ type Kind struct {
 	// with names and values of up to 128 bytes.
 	Choices func() map[string][]string
 
+	// Admit may refuse a newcomer with a [Reason]; any other error is logged, and
+	// becomes [NotAdmitted]. It runs before Join, concurrently, and not on the room's
+	// goroutine, so it may take up to 8 s. It is not asked about a [Room.Transfer].
+	Admit func(ctx context.Context, room Info, req Request) error
+	// Saves is set by package world.
+	Saves Saves
+
 	// OnClose runs last on the room's goroutine, when the room has no members
 	// and is no longer listed. It may be slow; [Manager.Shutdown] waits for it.
 	OnClose func(r *Room, why Reason)
@@ -81,12 +98,17 @@ func (k Kind) withDefaults() Kind {
 	k.TickRate = cmp.Or(k.TickRate, 30)
 	k.SendRate = cmp.Or(k.SendRate, k.TickRate)
 	k.ResumeWindow = cmp.Or(k.ResumeWindow, 20*time.Second)
+	k.CloseAfter = cmp.Or(k.CloseAfter, time.Minute)
+	k.MaxInstances = cmp.Or(k.MaxInstances, 100)
+	k.Persistent = k.Persistent || k.Zoned
 	k.LateJoin = k.LateJoin || k.Persistent
 	switch {
 	case k.NewGame == nil:
 		panic(fmt.Sprintf("room: kind %q has no NewGame", k.Name))
 	case k.MinPlayers < 1 || k.MinPlayers > k.MaxPlayers:
 		panic(fmt.Sprintf("room: kind %q needs 1 <= MinPlayers <= MaxPlayers", k.Name))
+	case k.Zoned && (k.Choices == nil || k.MaxInstances < 1):
+		panic(fmt.Sprintf("room: zoned kind %q needs Choices, and a MaxInstances above 0", k.Name))
 	case k.Bots < 0 || k.BotDelay < 0:
 		panic(fmt.Sprintf("room: kind %q has a negative Bots or BotDelay", k.Name))
 	case k.TickRate < 1 || k.TickRate > maxTickRate:
@@ -118,7 +140,7 @@ func (k *Kind) properties(current, wanted map[string]string) (map[string]string,
 		if k.Choices != nil && !known {
 			return nil, fmt.Errorf("%w: this game has no property %q", BadMessage, name)
 		}
-		if len(values) > 0 && !slices.Contains(values, value) {
+		if (len(values) > 0 || k.Zoned) && !slices.Contains(values, value) {
 			return nil, fmt.Errorf("%w: %q is not a choice for %q", BadMessage, value, name)
 		}
 		result[name] = value

@@ -17,6 +17,7 @@ func (r *Room) review() {
 		r.notePresence()
 	})
 	r.moveIfDraining()
+	r.sleepIfEmpty()
 	r.unpauseIfAllAreBack()
 	r.fillWithBots()
 	if r.closing != "" || r.game != nil || !r.startsByItself() {
@@ -37,6 +38,8 @@ func (r *Room) closeIfUnwanted() {
 	case r.listing.closed:
 		return
 	case r.manager.draining && r.game == nil && !r.mayMove(r.manager.ctx.Err() != nil):
+		r.Close(Shutdown)
+	case r.manager.draining && r.kind.Zoned && !r.mayMove(true): // it would never end
 		r.Close(Shutdown)
 	case empty && r.listing.hang.letGo:
 		r.Close(Hung)

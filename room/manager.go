@@ -61,7 +61,8 @@ type Manager struct {
 	rooms       map[string]*Room
 	running     map[*Room]struct{} // those whose goroutine has not ended, listed or not
 	deserted    desertedRooms
-	grants      map[string]*grant // by seat token
+	grants      map[string]*grant   // by seat token
+	forwards    map[string]*forward // by the token of a seat that was left
 	losses      losses
 	roomsMade   uint64
 	roomsMoved  bool // one has stopped here and goes on
@@ -85,6 +86,7 @@ func NewManager(opts *Options, kinds ...Kind) *Manager {
 		running:    map[*Room]struct{}{},
 		deserted:   desertedRooms{all: roomSet{}, brief: roomSet{}, byAddress: map[string]roomSet{}},
 		grants:     map[string]*grant{},
+		forwards:   map[string]*forward{},
 		changed:    make(chan struct{}),
 		drainBegan: make(chan struct{}),
 		mark:       rand.Text()[:markLength],
@@ -212,6 +214,9 @@ func (m *Manager) open(kind *Kind, properties map[string]string, private bool, g
 
 // launch lists a room and starts its goroutine. The caller holds m.mu.
 func (m *Manager) launch(r *Room, grace time.Duration) {
+	if r.kind.Saves != nil {
+		r.saves = r.kind.Saves.Open(m, r, r.life())
+	}
 	m.rooms[r.id] = r
 	m.roomsMade++
 	m.running[r] = struct{}{}
@@ -221,12 +226,16 @@ func (m *Manager) launch(r *Room, grace time.Duration) {
 
 const roomIDLength = 8
 
-// newRoomID is random because the id is all that guards a private room. Its
-// alphabet leaves out the characters that people confuse.
+// newRoomID is random because the id is all that guards a private room.
 func newRoomID() string {
-	const alphabet = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"
 	var id [roomIDLength]byte
 	rand.Read(id[:])
+	return spellRoomID(id)
+}
+
+// spellRoomID leaves out the characters that people confuse.
+func spellRoomID(id [roomIDLength]byte) string {
+	const alphabet = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"
 	for i, b := range id {
 		id[i] = alphabet[int(b)%len(alphabet)]
 	}

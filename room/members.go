@@ -9,22 +9,18 @@ import (
 
 // admit seats a client that has come with a seat token. The room owns c from here on.
 func (r *Room) admit(c *Client, token string) {
-	p, resumed, next := r.redeem(token)
+	p, resumed, next := r.redeem(c, token)
 	if p == nil {
-		c.refusal = Event{Type: Refused, Reason: BadToken, Token: token}
-		if r.closing != "" {
-			c.refusal.Reason = NotFound
-		}
-		if r.keeper != nil && r.keeper.ending.goesOn() {
-			c.refusal.Reason = Unavailable
-		}
-		r.released = append(r.released, c)
+		r.turnAway(c, token)
 		return
 	}
 	if !resumed && !p.spectator {
 		r.makeWay()
 	}
 	r.connect(p, c)
+	if c.from != nil {
+		r.noteArrival(p, c)
+	}
 	if !resumed {
 		r.addMember(p)
 	}
@@ -43,6 +39,19 @@ func (r *Room) admit(c *Client, token string) {
 		r.announceToOthers(Event{Type: RoomChanged, Player: p})
 	}
 	r.joinGame(p)
+}
+
+func (r *Room) turnAway(c *Client, token string) {
+	r.released = append(r.released, c)
+	switch {
+	case c.entering != "": // it tries again
+	case r.keeper != nil && r.keeper.ending.goesOn():
+		c.refuse(token, Unavailable)
+	case r.closing != "":
+		c.refuse(token, NotFound)
+	default:
+		c.refuse(token, BadToken)
+	}
 }
 
 // connect makes c the player's connection, in place of any other.
@@ -96,7 +105,7 @@ func (r *Room) repeatNews(c *Client, p *Player) {
 
 // redeem spends a seat token. It returns the seat's player, which is nil if the
 // token is no good, and the token for the next resume.
-func (r *Room) redeem(token string) (p *Player, resumed bool, next string) {
+func (r *Room) redeem(c *Client, token string) (p *Player, resumed bool, next string) {
 	m := r.manager
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -108,11 +117,20 @@ func (r *Room) redeem(token string) (p *Player, resumed bool, next string) {
 	if token == s.previous && s.player.Connected() && time.Since(s.renewed) < confirmTime {
 		return nil, false, ""
 	}
-	resumed = s.player != nil
-	if !resumed {
-		s.player = r.newPlayer(s, g.request)
+	if c.from != nil && g.expiry == nil { // the client has given this connection up, and come by another
+		return nil, false, ""
 	}
 	p = s.player
+	resumed = p != nil
+	if !resumed {
+		p = r.newPlayer(s, g.request)
+		joined := !p.hasSave() || r.saves.Join(p)
+		if !joined {
+			c.entering = token
+			return nil, false, ""
+		}
+	}
+	s.player = p
 	p.request = g.request
 
 	m.revoke(token, Replaced)
@@ -225,6 +243,7 @@ func (r *Room) remove(p *Player, why Reason) {
 func (r *Room) unseat(p *Player, why Reason) {
 	p.gone = true
 	p.expiry.stop()
+	r.leaveSave(p)
 	r.logger.Debug("player left", "player", p.id, "reason", why)
 	c := p.client
 	if c == nil {
@@ -233,5 +252,9 @@ func (r *Room) unseat(p *Player, why Reason) {
 	p.client = nil
 	c.player = nil
 	r.released = append(r.released, c)
+	if p.destination.token != "" {
+		c.follow(p)
+		return
+	}
 	c.notify(Event{Type: Exited, Player: p, Reason: why})
 }

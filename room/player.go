@@ -18,6 +18,8 @@ type Player struct {
 	identity Identity
 	request  Request // with which it last entered
 
+	destination destination // once it is transferred
+
 	client     *Client // nil while dropped
 	protocol   string
 	expiry     *alarm // of the seat, while dropped
@@ -32,6 +34,7 @@ type Player struct {
 	ready      bool
 	played     bool // it had a seat when a game ended here
 	awaited    bool // its restored game waits for it
+	moving     bool
 	inGame     bool
 	gone       bool
 }

@@ -29,9 +29,12 @@ func (o Offer) rank() int {
 // Offer returns the room of this node that a quick match would enter. It takes
 // no seat and makes no room.
 func (m *Manager) Offer(req Request) (Offer, error) {
-	kind, _, err := m.resolve(req)
+	kind, properties, err := m.resolve(req)
 	if err != nil {
 		return Offer{}, err
+	}
+	if kind.Zoned {
+		req.Properties = properties
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -66,11 +69,12 @@ func (m *Manager) bestMatch(kind *Kind, req Request) *Room {
 // offer is zero if a quick match may not put the request in this room.
 func (r *Room) offer(req Request) Offer {
 	l := &r.listing
-	if !l.suits(req) || l.bans(req) || l.hang.hung {
+	if !l.suits(req) || l.bans(req) || l.hang.hung || l.departing && r.kind.Zoned {
 		return Offer{}
 	}
 	own := l.byIdentity[req.Identity.ID]
-	if own != nil && own.spectator || own == nil && !r.promisesAGame() {
+	fits := r.promisesAGame() && l.Players+req.seatsNeeded() <= l.MaxPlayers
+	if own != nil && own.spectator || own == nil && !fits {
 		return Offer{}
 	}
 	return Offer{Room: r.id, Players: l.Players, Seated: own != nil}

@@ -25,7 +25,8 @@ const (
 	TooManyRooms  Reason = "too_many_rooms"
 	Draining      Reason = "draining"
 	Busy          Reason = "busy"
-	Overloaded    Reason = "overloaded" // the server has no time for another game
+	NotAdmitted   Reason = "not_admitted" // Kind.Admit failed, and named no reason
+	Overloaded    Reason = "overloaded"   // the server has no time for another game
 )
 
 // Reasons that only a cluster, or a server with a [Store], gives.
@@ -51,6 +52,7 @@ const (
 	Restarted     Reason = "server_restarted" // the seat went with an earlier process
 	TookSeat      Reason = "took_seat"        // a spectator leaves the game to join it as a player
 	MadeWay       Reason = "made_way"         // a bot gave its seat to a person
+	Transferred   Reason = "transferred"      // the player has gone to another room; see Room.Transfer
 	Moved         Reason = "room_moved"       // the room goes on in another process, or later
 	BadCheckpoint Reason = "bad_checkpoint"   // the room could not be restored; the log says why
 )

@@ -45,11 +45,14 @@ type Request struct {
 	// [Options.MaxDesertedRooms] limits them.
 	Address       string
 	MaxPerAddress int
+
+	// Transfer is set by [Room.Transfer].
+	Transfer *Transfer
 }
 
 // Reserve holds a seat for 10 s, and returns the seat token with which
 // [Client.Enter] takes it. The token starts with the room's id and a dot.
-// An error is or wraps a [Reason].
+// To open a zone, it waits for the store. An error is or wraps a [Reason].
 func (m *Manager) Reserve(req Request) (token string, err error) {
 	err = checkBrowserKey(req)
 	if err != nil {
@@ -64,6 +67,11 @@ func (m *Manager) Reserve(req Request) (token string, err error) {
 	kind, properties, err := m.resolve(req)
 	if err != nil {
 		return "", err
+	}
+
+	if kind.Zoned && req.QuickMatch && !req.Private {
+		req.Properties = properties
+		return m.reserveInZone(kind, req)
 	}
 
 	m.mu.Lock()

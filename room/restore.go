@@ -78,6 +78,9 @@ func (r *Room) restoreRoom(saved *savedRoom) {
 		}
 		s.reserveAs(reservation.Token, req)
 	}
+	for _, f := range saved.Forwards {
+		r.addForward(f)
+	}
 	for _, b := range saved.Bans {
 		l.banned[ban{b.Identity, b.BrowserKey}] = true
 	}
@@ -117,8 +120,8 @@ func (r *Room) restoreMember(saved savedMember) *Player {
 // restoreGame is the first work of a restored room's goroutine.
 func (r *Room) restoreGame(from checkpoint) {
 	k := r.keeper
-	var err error
-	if from.room.Playing {
+	err := r.restoreSaves(from.room.Saves)
+	if from.room.Playing && err == nil {
 		err = r.loadGame(from)
 	}
 	if err != nil {

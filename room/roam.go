@@ -67,13 +67,20 @@ func (c *Client) handOver() bool {
 	token := c.entering
 	c.entering = ""
 	c.disarm()
+	if c.from == nil {
+		token = c.manager.Forwarded(token)
+	}
+	if why := c.prepare(token); why != "" {
+		c.refuse(token, why)
+		return false
+	}
 
 	m := c.manager
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	g := m.grant(token)
 	if g == nil || g.seat.room.listing.departing {
-		c.refusal = Event{Type: Refused, Reason: m.whyRefused(token), Token: token}
+		c.refuse(token, m.whyRefused(token))
 		return false
 	}
 	// A room ends its tokens before it closes its inbox, so this one takes the client.
@@ -86,7 +93,7 @@ func (c *Client) handOver() bool {
 func (c *Client) tellOfRefusal() {
 	refusal := c.refusal
 	c.refusal = Event{}
-	if refusal.Type == Refused {
+	if refusal.Type != 0 {
 		c.notify(refusal)
 	}
 }

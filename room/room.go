@@ -25,7 +25,8 @@ type Room struct {
 	inbox   inbox
 	listing listing
 	pulse   pulse
-	keeper  *keeper // nil unless the room is kept in a store
+	keeper  *keeper   // nil unless the room is kept in a store
+	saves   RoomSaves // nil unless the kind has Saves
 
 	members    []*Player // in join order; replaced on removal, so it can be ranged over meanwhile
 	host       *Player
@@ -48,6 +49,7 @@ type Room struct {
 	readyAlarm *alarm // Kind.ReadyTimeout
 	botAlarm   *alarm // Kind.BotDelay
 	pause      *alarm // set while a restored game waits for its players
+	emptyAlarm *alarm // Kind.CloseAfter
 	mayEmpty   bool   // the room closes when it has no players
 	closing    Reason // set once the room is to close
 	onClose    func(*Room, Reason)

@@ -33,7 +33,8 @@ type keeper struct {
 	lastTick   uint64
 
 	firstTimers []*Timer
-	saveError   error // of the last Saver.Save
+	saves       []byte // the last of RoomSaves.Encode
+	saveError   error  // of the last Saver.Save
 
 	ending    ending
 	settled   bool       // shut has dealt with the record
@@ -196,8 +197,9 @@ func (r *Room) whyNotKept() error {
 	return errNobody
 }
 
-// saveGame returns nothing for a waiting room.
+// saveGame returns nothing for a waiting room. It also takes the players' saves, for saveRoom.
 func (r *Room) saveGame() (game []byte, err error) {
+	r.keeper.saves = r.encodeSaves()
 	saver, ok := r.game.(Saver)
 	if !ok {
 		return nil, nil

@@ -11,9 +11,10 @@ const maxBans = 10_000
 type listing struct {
 	Info
 	closed     bool
-	departing  bool // its last checkpoint is taken, so nobody may enter
-	restored   bool // it is a restored world that Manager.Create has not returned yet
-	heldUp     bool // see Room.heldUp
+	departing  bool      // its last checkpoint is taken, so nobody may enter
+	restored   bool      // it is a restored world that Manager.Create has not returned yet
+	heldUp     bool      // see Room.heldUp
+	forwards   []forward // the latest, for the checkpoint
 	presence   presence
 	hang       hang
 	seats      map[*seat]struct{}

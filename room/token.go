@@ -98,7 +98,11 @@ func (s *seat) reserveAs(token string, req Request) string {
 		m.mu.Unlock()
 		s.room.signal()
 	}
-	m.grants[token] = &grant{seat: s, request: req, expiry: time.AfterFunc(reservationTime, expire)}
+	wait := reservationTime
+	if kind := s.room.kind; req.Transfer != nil && req.Resumable && kind.LateJoin {
+		wait = max(wait, kind.ResumeWindow) // its link may be down, and no game waits for it
+	}
+	m.grants[token] = &grant{seat: s, request: req, expiry: time.AfterFunc(wait, expire)}
 	return token
 }
 

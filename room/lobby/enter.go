@@ -80,6 +80,10 @@ func (k *codec) enter(c *room.Client, req room.Request) error {
 // reserve asks for no seat that the client could not reach.
 func (k *codec) reserve(req room.Request) (url, token string, err error) {
 	rooms := k.lobby.rooms
+	req, err = rooms.Route(rooms.Context(), req)
+	if err != nil {
+		return "", "", err
+	}
 	if !k.sdk && k.openRelay == nil {
 		token, err = rooms.Reserve(req)
 		return "", token, err
@@ -105,11 +109,11 @@ func (k *codec) resume(c *room.Client, d lobbymsg.Seat) error {
 		return k.sit(c, d.Token)
 	}
 	rooms := k.lobby.rooms
-	url, err := rooms.Directory().Locate(rooms.Context(), room.OfToken(d.Token))
+	url, token, err := k.locate(d.Token)
 	switch {
 	case errors.Is(err, room.NotFound):
 		// A token that this node did not issue may be any other's, so it proves no restart.
-		if why := rooms.WhySeatLost(d.Token); why != room.Restarted {
+		if why := rooms.WhySeatLost(token); why != room.Restarted {
 			k.tellSeatLost(c, why)
 		}
 		if k.sentFor != "" {
@@ -119,10 +123,23 @@ func (k *codec) resume(c *room.Client, d lobbymsg.Seat) error {
 	case err != nil:
 		return err
 	case url == "":
-		return k.sit(c, d.Token)
+		return k.sit(c, token)
 	}
-	k.redirect(c, url, d.Token)
+	k.redirect(c, url, token)
 	return nil
+}
+
+// locate finds the node of a seat, or of the one that a transfer has put in its place.
+func (k *codec) locate(token string) (url, latest string, err error) {
+	rooms := k.lobby.rooms
+	for {
+		token = rooms.Forwarded(token)
+		url, err = rooms.Directory().Locate(rooms.Context(), room.OfToken(token))
+		// A room that has only just been restored knows of more transfers.
+		if url != "" || err != nil || rooms.Forwarded(token) == token {
+			return url, token, err
+		}
+	}
 }
 
 // sit takes a seat on this node. The answer waits for the room's.

@@ -75,6 +75,8 @@ func (k *codec) notifySDK(c *room.Client, e room.Event) {
 		if e.Player == c.Player() {
 			k.sendState(c)
 		}
+	case room.SentOn:
+		k.send(c, "transfer", lobbymsg.Redirect{URL: e.Text, Token: e.Token})
 	case room.DrainBegan:
 		k.send(c, "draining", nil)
 	case room.MemberLeft:

@@ -7,10 +7,14 @@ export const sentences = {
   // A request was refused.
   already_in_room: "You are already in a room.",
   bad_message: "The page and the server did not understand each other.",
+  bad_save: "Your saved progress cannot be read. It has been left as it is.",
   busy: "The server is too busy just now. Try again in a moment.",
   cluster_unavailable: "The other servers cannot be reached just now. Try again in a moment.",
   draining: "The server is about to shut down. No new game can start.",
   game_started: "That game has already started.",
+  newer_save: "Your progress was saved by a newer version of the game. Try again in a moment.",
+  no_identity: "You must be signed in to play here.",
+  not_admitted: "The game did not let you in.",
   not_host: "Only the host can do that.",
   not_in_room: "You are not in a room.",
   not_ready: "A game needs enough players, and takes only those who are ready.",
@@ -18,8 +22,10 @@ export const sentences = {
   rate_limited: "Too fast. Wait a moment, then try again.",
   room_full: "That room is full.",
   room_not_found: "There is no such room. It may have closed.",
+  save_unavailable: "Your saved progress cannot be loaded just now. Try again in a moment.",
   too_many_rooms: "The server has no space for another room. Try again later.",
   unknown_type: "The server does not understand this page. It may be out of date.",
+  wrong_zone: "You cannot go there from where you are.",
 
   // The seat is gone.
   bad_checkpoint: "The server has restarted, and could not bring your game back.",
@@ -39,6 +45,7 @@ export const sentences = {
   room_moved: "The room has moved to another server.",
   server_restarted: "The server has restarted, and your game is gone.",
   shutdown: "The server has shut down.",
+  transferred: "You have gone to another room.",
   wait_timeout: "The room closed, because its game did not start in time.",
 
   // The connection ended.

@@ -1,0 +1,117 @@
+package world
+
+import (
+	"bytes"
+	"context"
+	"time"
+
+	"github.com/gridtick/gridtick/room"
+)
+
+const (
+	// closePatience is how long a room that has closed goes on trying to write its saves.
+	closePatience = 10 * time.Minute
+	// shutdownPatience takes its place once the server is stopping.
+	shutdownPatience = 3 * time.Second
+)
+
+// Close implements room.RoomSaves.
+func (k *keeper[S]) Close(why room.Reason) {
+	hasWork := k.stop()
+	if !hasWork {
+		return
+	}
+	release := k.manager.Hold()
+	go func() {
+		defer release()
+		k.finish(why)
+	}()
+}
+
+func (k *keeper[S]) stop() (hasWork bool) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.closed {
+		return false
+	}
+	k.closed = true
+	if k.timer != nil {
+		k.timer.Stop()
+	}
+	for _, e := range k.entries {
+		if e.player != nil {
+			k.world.seated.Delete(e.player)
+		}
+	}
+	return len(k.entries) > 0
+}
+
+func (k *keeper[S]) finish(why room.Reason) {
+	ctx, cancel := context.WithTimeout(context.Background(), closePatience)
+	defer cancel()
+	stop := context.AfterFunc(k.manager.Context(), func() {
+		sleep(ctx, shutdownPatience)
+		cancel()
+	})
+	defer stop()
+	k.running.Wait()
+
+	saved, err := k.awaitEnd(ctx)
+	goesOn := saved != nil || why == room.Moved
+	switch {
+	case err != nil:
+	case !goesOn:
+		err = k.writeLast(ctx, true)
+	case saved != nil && bytes.Equal(saved, k.encoded):
+		// Its next life writes them too, but that may be long from now.
+		err = k.writeLast(ctx, false)
+	}
+	if err != nil && !goesOn {
+		k.room.Logger().Error("the room has closed, and its last changes to saves did not reach the store", "error", err)
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for _, e := range k.entries {
+		k.drop(e)
+	}
+}
+
+// awaitEnd waits until the store shows whether the room goes on. If it does, the result is its checkpoint's saves.
+func (k *keeper[S]) awaitEnd(ctx context.Context) (saved []byte, err error) {
+	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+		alive, saved, err := k.manager.SavesOf(ctx, k.holder.Room, k.holder.Life)
+		if err == nil && !alive {
+			return saved, nil
+		}
+		if !sleep(ctx, pause) {
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// writeLast writes each save as it was last captured, and with giveUp leaves none held.
+func (k *keeper[S]) writeLast(ctx context.Context, giveUp bool) error {
+	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+		b := k.collectLast(giveUp)
+		if len(b.entries) == 0 {
+			return nil
+		}
+		k.write(ctx, b)
+		if !sleep(ctx, pause) {
+			return ctx.Err()
+		}
+	}
+}
+
+func (k *keeper[S]) collectLast(giveUp bool) *batch[S] {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for _, e := range k.entries {
+		e.busy = false // it may have been waiting for a checkpoint
+		if giveUp {
+			e.player = nil
+			k.beginRelease(e)
+		}
+	}
+	return k.collect(true)
+}

@@ -1,0 +1,208 @@
+package world_test
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/room/client"
+	"github.com/gridtick/gridtick/room/world"
+	"github.com/gridtick/gridtick/transport"
+)
+
+// onOneNodeAndOnTwo starts the servers of a test, which has set the site up by then.
+func onOneNodeAndOnTwo(t *testing.T, test func(t *testing.T, s *site, start func())) {
+	t.Run("one node", func(t *testing.T) {
+		run(t, func(t *testing.T, s *site) { test(t, s, func() { s.start() }) })
+	})
+	t.Run("two nodes", func(t *testing.T) {
+		run(t, func(t *testing.T, s *site) {
+			s.clustered = true
+			test(t, s, func() {
+				s.start()
+				s.start()
+			})
+		})
+	})
+}
+
+func (p *player) ground() (items []string) {
+	p.do(func(r *room.Room, _ *room.Player) { items = *groundOf(r) })
+	return items
+}
+
+func (p *player) drop(item string) {
+	p.do(func(r *room.Room, _ *room.Player) { *groundOf(r) = append(*groundOf(r), item) })
+}
+
+func TestAZoneOpensOnEntryClosesWhenEmptyAndComesBackAsItWas(t *testing.T) {
+	onOneNodeAndOnTwo(t, func(t *testing.T, s *site, start func()) {
+		s.zone.CloseAfter = 5 * time.Second
+		start()
+		expect(t, "rooms at the start", len(s.servers[0].Rooms()), 0)
+		ann := s.login("ann")
+		town := ann.Room().ID
+		ann.drop("coin")
+		ann.move("cave")
+		s.pass(4 * time.Second)
+		expect(t, "open after 4 s", s.serverOf(town) != nil, true)
+		s.pass(2 * time.Second)
+		expect(t, "open after 6 s", s.serverOf(town) != nil, false)
+		ann.move("town")
+		expect(t, "room", ann.Room().ID, town)
+		expect(t, "ground", ann.ground(), "[coin]")
+	})
+}
+
+func TestADoorWorksAtEachMomentOfItsZonesClosing(t *testing.T) {
+	for wait := 950 * time.Millisecond; wait < 1100*time.Millisecond; wait += 5 * time.Millisecond {
+		run(t, func(t *testing.T, s *site) {
+			s.zone.CloseAfter = time.Second
+			s.start().link.setFault(func(string, string) (delay time.Duration, before, after bool) {
+				return 10 * time.Millisecond, false, false
+			})
+			ann := s.login("ann")
+			ann.drop("coin")
+			ann.move("cave")
+			time.Sleep(wait - 100*time.Millisecond)
+			ann.move("town")
+			ann.expect("moved zone cave", "moved zone town")
+			expect(t, "ground", ann.ground(), "[coin]")
+		})
+	}
+}
+
+func TestAFullZoneOpensAFurtherInstance(t *testing.T) {
+	onOneNodeAndOnTwo(t, func(t *testing.T, s *site, start func()) {
+		s.zone.MaxPlayers = 2
+		s.zone.MaxInstances = 3
+		start()
+		var calls []*client.Call
+		for _, name := range []string{"a", "b", "c", "d", "e", "f"} {
+			calls = append(calls, s.connect(name).QuickMatch(client.Request{}))
+		}
+		players := map[string]int{}
+		for i, call := range calls {
+			s.must(s.wait(call))
+			players[s.players[i].Room().ID]++
+			expect(t, "zone", s.players[i].zone(), "town")
+		}
+		expect(t, "instances", len(players), 3)
+		expect(t, "one more", s.refusal("g"), room.Full)
+	})
+}
+
+func TestAZoneRestartsFromItsCheckpointAfterAPanic(t *testing.T) {
+	run(t, func(t *testing.T, s *site) {
+		s.start()
+		ann := s.login("ann")
+		ann.drop("coin")
+		ann.change(level(1))
+		s.pass(2 * time.Second)
+		ann.change(func(mine *save) {
+			mine.Level = 2
+			panic("a bug")
+		})
+		s.pass(time.Second)
+		ann.expect("reconnecting", "connected")
+		expect(t, "ground", ann.ground(), "[coin]")
+		expect(t, "level", ann.save().Level, 1)
+	})
+}
+
+func TestAZoneWhoseCheckpointIsDamagedStartsAfreshAndKeepsItsSaves(t *testing.T) {
+	run(t, func(t *testing.T, s *site) {
+		v := s.start()
+		ann := s.login("ann")
+		ann.drop("coin")
+		ann.change(level(1))
+		v.terminate()
+		names, err := s.disk.List(t.Context(), "rooms")
+		s.must(err)
+		_, version, err := s.disk.Get(t.Context(), "rooms", names[0])
+		s.must(err)
+		_, _, err = s.disk.Put(t.Context(), "rooms", names[0], []byte("damaged"), version)
+		s.must(err)
+		s.start()
+		ann = s.login("ann")
+		expect(t, "ground", ann.ground(), "[]")
+		expect(t, "level", ann.save().Level, 1)
+	})
+}
+
+func TestADrainDoesNotWaitForZones(t *testing.T) {
+	withAndWithoutCheckpoints(t, func(t *testing.T, s *site) {
+		v := s.start()
+		s.login("ann")
+		ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+		defer cancel()
+		s.must(v.Drain(ctx))
+	})
+}
+
+func TestASecondLoginTakesTheSeatOverWhereverItIs(t *testing.T) {
+	onOneNodeAndOnTwo(t, func(t *testing.T, s *site, start func()) {
+		s.options.AnyZone = true
+		start()
+		town := s.login("bob").Room().ID
+		first := s.login("ann")
+		first.move("cave")
+		first.change(level(1))
+		seat := first.Room().PlayerID
+		for _, enter := range []func(*player) *client.Call{
+			func(p *player) *client.Call { return p.QuickMatch(client.Request{}) },
+			func(p *player) *client.Call {
+				return p.QuickMatch(client.Request{Properties: map[string]string{"map": "town"}})
+			},
+			func(p *player) *client.Call { return p.QuickMatch(client.Request{Kind: "duel"}) },
+			func(p *player) *client.Call { return p.Join(town, "ann") },
+		} {
+			second := s.connect("ann")
+			s.must(s.wait(enter(second)))
+			s.pass(period)
+			expect(t, "the first login", transport.ReasonOf(first.Err()), room.Replaced)
+			expect(t, "seat", second.Room().PlayerID, seat)
+			expect(t, "level", second.save().Level, 1)
+			first = second
+		}
+	})
+}
+
+func TestAQuickMatchPutsAPlayerWhereItLastWas(t *testing.T) {
+	run(t, func(t *testing.T, s *site) {
+		v := s.start()
+		ann := s.login("ann")
+		ann.move("cave")
+		s.must(s.wait(ann.Leave()))
+		v.terminate()
+		v = s.start()
+		ann = s.login("ann")
+		expect(t, "zone", ann.zone(), "cave")
+
+		s.must(s.wait(ann.Leave()))
+		v.terminate()
+		s.options.Zones = []string{"town"}
+		s.start()
+		expect(t, "once the cave is gone", s.login("ann").zone(), "town")
+	})
+}
+
+func TestAClientChoosesItsZoneOnlyIfTheWorldAllowsIt(t *testing.T) {
+	for anyZone, want := range map[bool]string{false: "town", true: "cave"} {
+		run(t, func(t *testing.T, s *site) {
+			s.options.AnyZone = anyZone
+			s.start()
+			bob := s.login("bob")
+			bob.move("cave")
+
+			ann := s.connect("ann")
+			s.must(s.wait(ann.QuickMatch(client.Request{Properties: map[string]string{"map": "cave"}})))
+			expect(t, "zone", ann.zone(), want)
+			err := s.wait(s.connect("eve").Join(bob.Room().ID, "eve"))
+			if anyZone && err != nil || !anyZone && transport.ReasonOf(err) != world.WrongZone {
+				t.Errorf("joining by id gave %v", err)
+			}
+		})
+	}
+}
