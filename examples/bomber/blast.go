@@ -16,7 +16,7 @@ const (
 // loot is what a crate may leave, each entry as likely as another. The rest are bare floor.
 var loot = [12]gridmap.Cell{rules.MoreBombs, rules.MoreBombs, rules.MoreRange, rules.MoreRange, rules.MoreSpeed, rules.Kick}
 
-// danger holds the ticks until each threatened cell burns, or burning.
+// danger holds the tick in which each threatened cell will burn, or burning.
 type danger map[gridmap.Point]int
 
 func (d danger) threatens(at gridmap.Point) bool {
@@ -24,12 +24,12 @@ func (d danger) threatens(at gridmap.Point) bool {
 	return found
 }
 
-// goesOff returns the ticks until a bomb's own fuse or another's blast sets it off.
+// goesOff returns the tick in which a bomb's own fuse or another's blast sets it off.
 func (d danger) goesOff(bomb rules.Bomb) int {
-	if ticks, threatened := d[gridmap.PointAt(bomb.X, bomb.Y)]; threatened {
-		return min(bomb.Fuse, max(ticks, 0))
+	if tick, threatened := d[gridmap.PointAt(bomb.X, bomb.Y)]; threatened {
+		return min(bomb.Due, max(tick, 0))
 	}
-	return bomb.Fuse
+	return bomb.Due
 }
 
 // forecast works out the danger, with chain reactions, and with any bombs that a bot only thinks
@@ -77,7 +77,7 @@ func (g *game) explode(c *rules.Context) {
 	due := forecast(c)
 	var cells []gridmap.Point
 	for id, bomb := range netcode.All(c, rules.Bombs) {
-		if due.goesOff(bomb) == 0 {
+		if due.goesOff(bomb) <= int(c.Tick) {
 			cells = append(cells, blast(c.World, bomb)...)
 			c.Remove(id)
 		}

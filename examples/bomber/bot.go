@@ -30,14 +30,14 @@ func (b bot) think() (in rules.Input) {
 	here := gridmap.PointAt(me.X, me.Y)
 	due := forecast(c)
 	worthBombing := func(at gridmap.Point) bool {
-		return slices.ContainsFunc(blast(c.World, rules.NewBomb(at, me.Range)), b.isTarget)
+		return slices.ContainsFunc(blast(c.World, rules.NewBomb(c, at, me.Range)), b.isTarget)
 	}
 	var way []gridmap.Point
 	switch {
 	case due.threatens(here):
 		way = b.escape(c, here, due)
 	case worthBombing(here) && b.Match().Data.(*game).roll(hesitation) == 0:
-		steps := len(b.escape(c, here, forecast(c, rules.NewBomb(here, me.Range))))
+		steps := len(b.escape(c, here, forecast(c, rules.NewBomb(c, here, me.Range))))
 		in.Bomb = steps > 0 && steps <= longestEscape
 	default:
 		b.finder.Avoid(due.threatens)
@@ -66,7 +66,7 @@ func (b bot) isTarget(at gridmap.Point) bool {
 func (b bot) escape(c *rules.Context, from gridmap.Point, due danger) []gridmap.Point {
 	b.finder.Avoid(func(at gridmap.Point) bool {
 		x, y := at.Center()
-		return due.threatens(at) && due[at] < min(due[from], crossingTicks) || c.Occupied(x, y, rules.BombGroup)
+		return due.threatens(at) && due[at] < min(due[from], int(c.Tick)+crossingTicks) || c.Occupied(x, y, rules.BombGroup)
 	})
 	way, _, _ := b.finder.FindFunc(from, func(at gridmap.Point) bool { return !due.threatens(at) })
 	return way

@@ -43,7 +43,7 @@ func TestABotFleesAChainReaction(t *testing.T) {
 			light(m, 2, 0, 4, 60)
 			light(m, 2, 1, 4, 200)
 		})
-		d.Step(62)
+		d.Step(64)
 		d.expectRow(1, "##****###")
 		d.Step(flameTicks)
 		if d.round().Pause > 0 {

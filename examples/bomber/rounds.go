@@ -40,7 +40,7 @@ func newKind(level *gridmap.Map, bots int) room.Kind {
 		Tick:    tick,
 		Bot:     newBot,
 	})
-	return room.Kind{NewGame: newGame, TickRate: rules.Second, MinPlayers: 2, MaxPlayers: 4, LateJoin: true, Bots: bots}
+	return room.Kind{NewGame: newGame, TickRate: rules.Second, SendRate: 30, MinPlayers: 2, LateJoin: true, Bots: bots}
 }
 
 func start(m *match.Match) {
@@ -99,7 +99,7 @@ func (g *game) judge(m *match.Match) {
 func (g *game) runClock(c *rules.Context) {
 	g.round.Clock--
 	at := gridmap.Point{X: g.roll(c.World.Width()), Y: g.roll(c.World.Height())}
-	bomb := rules.NewBomb(at, 4)
+	bomb := rules.NewBomb(c, at, 4)
 	if g.roll(stormTicks) < -g.round.Clock && rules.IsFree(c, bomb.X, bomb.Y) {
 		netcode.Spawn(c, rules.Bombs, bomb)
 	}

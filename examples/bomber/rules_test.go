@@ -20,15 +20,15 @@ var badLink = &roomtest.ClientOptions{
 }
 
 func light(m *match.Match, x, y, reach, fuse int) {
-	bomb := rules.NewBomb(gridmap.Point{X: x, Y: y}, reach)
-	bomb.Fuse = fuse
+	bomb := rules.NewBomb(m.Context(), gridmap.Point{X: x, Y: y}, reach)
+	bomb.Due = int(m.Tick()) + fuse - 1
 	netcode.Spawn(m.Context(), rules.Bombs, bomb)
 }
 
 func TestABlastStopsAtAWallAndInTheFirstCrate(t *testing.T) {
 	playDuel(t, levelOf("P#.#..44.#P"), nil, func(d duel) {
 		d.change(func(m *match.Match, _ *rules.Player) { light(m, 4, 0, 8, 1) })
-		d.Step(2)
+		d.Step(4)
 		d.expectRow(0, "P#.#***4.#P")
 		d.Step(flameTicks)
 		if world := d.bo.World(); world.Blocked(6, 0) || !world.Blocked(7, 0) {

@@ -21,8 +21,8 @@ const trails = new WeakMap();
 const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 
-/** @type {(world: GridMap, entities: Entity[], now: number) => void} */
-export function draw(world, entities, now) {
+/** @type {(world: GridMap, entities: Entity[], tick: number, now: number) => void} */
+export function draw(world, entities, tick, now) {
   const fit = Math.min(canvas.clientWidth / world.width, canvas.clientHeight / world.height);
   const cell = Math.max(1, Math.floor(fit * Math.min(devicePixelRatio, 2)));
   if (canvas.width !== world.width * cell || canvas.height !== world.height * cell) {
@@ -41,7 +41,7 @@ export function draw(world, entities, now) {
   }
   for (const { state } of all("bomb")) {
     goTo(state);
-    drawBomb(state.fuse, now);
+    drawBomb(state.due - tick, now);
   }
   const flames = all("flame").map(({ state }) => state);
   for (const [layer, colour] of ["#f0532d", "#ffb238", "#fff6d6"].entries()) {

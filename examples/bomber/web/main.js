@@ -22,7 +22,7 @@ function frame(now) {
   requestAnimationFrame(frame);
   const entities = room.entities(now);
   if (!room.drawnWorld || !room.state) return;
-  draw(room.drawnWorld, entities, now);
+  draw(room.drawnWorld, entities, room.drawnTick, now);
   showHud(room, entities);
 }
 requestAnimationFrame(frame);

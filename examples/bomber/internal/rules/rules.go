@@ -54,10 +54,11 @@ type Player struct {
 
 // Bomb is a bomb that has not gone off. DX and DY are its direction after a kick.
 type Bomb struct {
-	X, Y        float64 `net:"step=1/256,lerp"`
-	DX, DY      float64 `net:"min=-1,max=1,bits=2"`
-	Group       int     `net:"solid=1"`
-	Fuse, Range int
+	X, Y   float64 `net:"step=1/256,lerp"`
+	DX, DY float64 `net:"min=-1,max=1,bits=2"`
+	Group  int     `net:"solid=1"`
+	// Due is the tick in which it goes off. A countdown would never rest, and so would be predicted all its life.
+	Due, Range int
 }
 
 // Flame is one burning cell, with the ticks that it has left.
@@ -97,7 +98,7 @@ func placeBomb(c *Context, p *Player) {
 		return
 	}
 	p.Reload[ready] = fuseTicks
-	netcode.Spawn(c, Bombs, NewBomb(gridmap.PointAt(p.X, p.Y), p.Range))
+	netcode.Spawn(c, Bombs, NewBomb(c, gridmap.PointAt(p.X, p.Y), p.Range))
 }
 
 func kick(c *Context, p *Player, in Input) {
@@ -127,14 +128,13 @@ func pickUp(c *Context, p *Player) {
 }
 
 // NewBomb returns a bomb that has just been lit in a cell.
-func NewBomb(at gridmap.Point, reach int) Bomb {
+func NewBomb(c *Context, at gridmap.Point, reach int) Bomb {
 	x, y := at.Center()
-	return Bomb{X: x, Y: y, Group: BombGroup, Fuse: fuseTicks, Range: reach}
+	return Bomb{X: x, Y: y, Group: BombGroup, Due: int(c.Tick) + fuseTicks, Range: reach}
 }
 
-// Step burns the fuse, and slides a kicked bomb until something is in its way. The server sets it off.
+// Step slides a kicked bomb until something is in its way. Only the server sets it off.
 func (b *Bomb) Step(c *Context) {
-	b.Fuse = max(b.Fuse-1, 0)
 	x, y := gridmap.PointAt(b.X, b.Y).Center()
 	if b.X == x && b.Y == y && !IsFree(c, x+b.DX, y+b.DY) {
 		b.DX, b.DY = 0, 0
