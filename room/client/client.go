@@ -7,6 +7,7 @@ import (
 	"github.com/gridtick/gridtick/gridmap"
 	"github.com/gridtick/gridtick/netcode"
 	"github.com/gridtick/gridtick/transport"
+	"github.com/gridtick/gridtick/transport/lane"
 )
 
 // Options configures a [Client]. A nil or zero value means the defaults.
@@ -25,6 +26,9 @@ type Options struct {
 	// Dial opens each connection. Wrap the default, transport.Dial, to add
 	// headers, a TLS configuration or simulated lag. It runs on another goroutine.
 	Dial func(ctx context.Context, url string, opts *transport.DialOptions) (transport.Conn, error)
+	// Lane, when set to webtransport.Dial, lets the client use a datagram lane if
+	// the server has them and the link stalls. Default: the WebSocket alone.
+	Lane lane.Dialer
 
 	// Game has the callbacks of the running game. Its Send is ignored, and its
 	// OnMap and OnCells run after [Client.World] has changed.
@@ -64,6 +68,7 @@ type Client struct {
 	drawnWorld *gridmap.Map // nil until DrawnWorld
 
 	session
+	stalls stallWatch
 	err    error // why the client has closed
 	calls  map[uint64]*Call
 	lastID uint64
@@ -121,7 +126,9 @@ func (c *Client) Update() error {
 	c.socket.notify(nil) // a frame loop reads at its own pace, so arrivals need wake nobody
 	c.read()
 	if c.err == nil {
-		c.game.Update(c.now())
+		now := c.now()
+		c.stalls.frame(now)
+		c.game.Update(now)
 	}
 	c.flush()
 	return c.err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/transport"
+	"github.com/gridtick/gridtick/transport/lane"
 )
 
 type dialResult struct {
@@ -35,6 +36,8 @@ func (c *Client) dial(url, seatToken string, greeting time.Duration) *socket {
 		if err != nil {
 			// An HTTP refusal may be a proxy's, so its words count only as closeReason says.
 			err = fmt.Errorf("%w (%w)", err, transport.Lost)
+		} else if c.options.Lane != nil {
+			conn = lane.Follow(conn, url, c.options.Lane)
 		}
 		dialled <- dialResult{conn, err}
 		c.signal()

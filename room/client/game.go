@@ -77,5 +77,8 @@ func (c *Client) gameOptions() *netcode.ClientOptions {
 			user.OnDrawnCell(change)
 		}
 	}
+	if c.options.Lane != nil {
+		c.watchForStalls(&opts)
+	}
 	return &opts
 }

@@ -1,6 +1,7 @@
 import { Emitter, reportUncaught } from "../emitter.js";
 import { GridtickError } from "../errors.js";
 import { Game } from "../game/game.js";
+import { StallWatch } from "./stall-watch.js";
 
 /** @import { GameEvents } from "../game/game.js" */
 
@@ -64,6 +65,7 @@ export class Room extends Game {
   /** Lines that came before anyone could listen; null once they are delivered. @type {object[] | null} */
   #earlyChat = [];
   #events = new Emitter();
+  #stalls = new StallWatch(() => this.#session.lane, this);
 
   /** @param {RoomPort} port */
   constructor(port) {
@@ -79,6 +81,21 @@ export class Room extends Game {
         else reportUncaught(error);
       }
     };
+  }
+
+  /** @override */
+  get stats() {
+    const { open = false, loss = 0 } = this.#session.lane ?? {};
+    return { ...super.stats, lane: open, lossPercent: 100 * loss };
+  }
+
+  /**
+   * @param {number} [now]
+   * @override
+   */
+  update(now) {
+    super.update(now);
+    this.#stalls.frame();
   }
 
   get isHost() {

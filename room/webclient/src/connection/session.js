@@ -110,6 +110,10 @@ export class Session {
     return this.#follow(type, data);
   }
 
+  get lane() {
+    return this.#socket?.lane;
+  }
+
   /** @param {Uint8Array} bytes dropped while the link is down */
   send(bytes) {
     this.#socket?.send(bytes);

@@ -1,4 +1,5 @@
 import { GridtickError } from "../errors.js";
+import { Lane } from "./lane.js";
 import { closeReason } from "./reasons.js";
 
 // A game sends a snapshot every tick, so its silence says more than a lobby's.
@@ -27,6 +28,7 @@ export class Socket {
   /** Resolves once the server's `hello` has been handled. @type {Promise<void>} */
   greeted;
   url;
+  lane;
 
   #socket;
   /** Null once the server has greeted. @type {{resolve: () => void, reject: (error: Error) => void} | null} */
@@ -53,10 +55,17 @@ export class Socket {
     this.url = url;
     this.#socket = new WebSocket(url, protocols);
     this.#socket.binaryType = "arraybuffer";
+    this.lane = new Lane(url, {
+      send: (message) => this.#socket.send(message),
+      deliver: (message) => this.#receive(message),
+      fail: () => this.fail("protocol_error"),
+    });
     this.greeted = new Promise((resolve, reject) => {
       this.#greeting = { resolve, reject };
     });
-    this.#socket.onmessage = (/** @type {MessageEvent} */ event) => this.#receive(event.data);
+    this.#socket.onmessage = (/** @type {MessageEvent} */ { data }) => {
+      if (!this.#endReason) this.lane.receive(typeof data === "string" ? data : new Uint8Array(data));
+    };
     this.#socket.onclose = (/** @type {CloseEvent} */ event) =>
       this.fail(closeReason(event.code, event.reason));
     // Node sends no close event after a failed handshake. Later errors are followed by one, with the reason.
@@ -86,7 +95,7 @@ export class Socket {
   /** @param {Uint8Array | {type: string, id?: number, data?: object}} message */
   send(message) {
     if (this.#endReason) return;
-    this.#socket.send(message instanceof Uint8Array ? message : JSON.stringify(message));
+    this.lane.send(message instanceof Uint8Array ? message : JSON.stringify(message));
   }
 
   /**
@@ -112,6 +121,7 @@ export class Socket {
     this.#greeting?.reject(new GridtickError(reason));
     for (const { reject } of this.#requests.values()) reject(new GridtickError(reason));
     this.#requests.clear();
+    this.lane.close();
     this.#socket.close(1000, reason);
   }
 
@@ -123,9 +133,8 @@ export class Socket {
     this.handlers?.end(this.#endReason);
   }
 
-  /** @param {string | ArrayBuffer} payload */
+  /** @param {string | Uint8Array} payload */
   #receive(payload) {
-    if (this.#endReason) return;
     this.#heardAt = performance.now();
     this.#askedAt = Infinity;
     if (this.#pinged) {
@@ -133,7 +142,7 @@ export class Socket {
       this.#checkSilence();
     }
     if (typeof payload !== "string") {
-      this.handlers?.binary(new Uint8Array(payload));
+      this.handlers?.binary(payload);
       return;
     }
     const message = parseEnvelope(payload);

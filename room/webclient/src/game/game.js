@@ -71,6 +71,8 @@ const MAX_EARLY_EVENTS = 1024;
  * @property {number} corrections snapshots that differed from the prediction, since the last `start`
  * @property {number} lostEvents those that a resume could not bring, because more had waited than the server keeps
  * @property {number} interpolationMs how long after their arrival other entities are drawn
+ * @property {boolean} lane whether messages travel as datagrams, and not on the WebSocket
+ * @property {number} lossPercent of the server's latest datagrams; 0 with no lane, since a WebSocket hides its losses
  */
 
 /**
@@ -187,6 +189,8 @@ export class Game {
       corrections: predictor?.corrections ?? 0,
       lostEvents: this.#tally.lost,
       interpolationMs: drawClock ? (drawClock.delay * 1000) / this.tickRate : 0,
+      lane: false,
+      lossPercent: 0,
     };
   }
 
