@@ -13,6 +13,9 @@ const (
 	// extraPatience multiplies Options.HangTimeout where slowness has an excuse:
 	// on a crowded server, and for the members of a room whose game is loading.
 	extraPatience = 4
+	// pauseGap between two looks means that the whole process stood still. The wait
+	// for a hang then starts again, or each step in a debugger would add a look to it.
+	pauseGap = time.Second
 )
 
 // hang is the watchdog's record of one room. Manager.mu guards it.
@@ -22,21 +25,23 @@ const (
 // have left. It then closes, or goes on if it is a persistent world.
 type hang struct {
 	work     uint64        // pulse.work at the last look
-	stuck    bool          // that was the same work as at the look before
+	lookedAt time.Duration // the time of that look, by Manager.now
+	stuck    bool          // it saw the same work as the look before
 	stuckFor time.Duration // as counted in looks
 	hung     bool
 	letGo    bool // its members have been
 }
 
 // noteProgress needs Manager.mu.
-func (r *Room) noteProgress() {
+func (r *Room) noteProgress(now time.Duration) {
 	h := &r.listing.hang
 	work := r.pulse.work.Load()
 	h.stuck = work != 0 && work == h.work
 	h.work = work
-	if !h.stuck {
+	if !h.stuck || now-h.lookedAt > pauseGap {
 		h.stuckFor = 0
 	}
+	h.lookedAt = now
 }
 
 // judgeHangs needs m.mu.

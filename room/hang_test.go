@@ -211,3 +211,21 @@ func TestANewGameThatHangsIsUnlistedAtOnceAndLetsGoLater(t *testing.T) {
 		expectEnd(t, member, room.Hung)
 	})
 }
+
+func TestSteppingThroughATickInADebuggerIsNoHang(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m, _ := newManager(t, room.Options{}, scripted(func(_ *room.Room, s *script) {
+			s.tick = func() { blockUntilTheEnd(t) }
+		}))
+		member := join(t, m, room.Request{})
+		pass(time.Second)
+		for range 50 {
+			m.DelayWatchdog(2 * time.Second)
+			pass(2 * time.Second)
+		}
+		expectEnd(t, member, "")
+
+		pass(3 * time.Second) // the process runs on, and the tick does not
+		expectEnd(t, member, room.Hung)
+	})
+}

@@ -47,7 +47,7 @@ func (m *Manager) look() {
 	now := m.now()
 	playing, behind := 0, 0
 	for r := range m.running {
-		r.noteProgress()
+		r.noteProgress(now)
 		r.desertIfNeverEntered(now)
 		due := time.Duration(r.pulse.due.Load())
 		if due == 0 || r.listing.hang.stuck {
