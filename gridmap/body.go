@@ -72,10 +72,14 @@ type latticeBox struct {
 }
 
 func (b Body) onLattice() latticeBox {
-	perCell, step := 256.0, 1.0/256
+	perCell := 256.0
+	step := 1.0 / 256
 	if b.Step > 0 {
-		for perCell, step = 2, 0.5; step > b.Step && perCell < 65536; {
-			perCell, step = perCell*2, step*0.5
+		perCell = 2
+		step = 0.5
+		for step > b.Step && perCell < 65536 {
+			perCell *= 2
+			step *= 0.5
 		}
 	}
 	half := clamp(b.Size*perCell*0.5, 1, MaxSide*perCell)
@@ -103,14 +107,16 @@ func (b *latticeBox) sweep(m *Map, along, across, offset float64, vertical bool)
 	target := clamp(along+offset, 0.5*b.perCell, (float64(cells)-0.5)*b.perCell)
 	first, last := b.cell(across-b.half), b.cell(across+b.half-1)
 	if target > along {
-		for line, end := b.cell(along+b.half-1)+1, b.cell(target+b.half-1); line <= end; line++ {
+		end := b.cell(target + b.half - 1)
+		for line := b.cell(along+b.half-1) + 1; line <= end; line++ {
 			if m.lineBlocked(line, first, last, vertical) {
 				return float64(line)*b.perCell - b.half
 			}
 		}
 		return target
 	}
-	for line, end := b.cell(along-b.half)-1, b.cell(target-b.half); line >= end; line-- {
+	end := b.cell(target - b.half)
+	for line := b.cell(along-b.half) - 1; line >= end; line-- {
 		if m.lineBlocked(line, first, last, vertical) {
 			return float64(line+1)*b.perCell + b.half
 		}
@@ -137,10 +143,12 @@ func (m *Map) lineBlocked(line, first, last int, isRow bool) bool {
 // limitLength scales a vector longer than 1 to length 1.
 func limitLength(dx, dy float64) (x, y float64) {
 	// Dividing by the larger part first keeps the squares from overflowing.
-	if larger := max(math.Abs(dx), math.Abs(dy)); larger > 1 {
+	larger := max(math.Abs(dx), math.Abs(dy))
+	if larger > 1 {
 		dx, dy = dx/larger, dy/larger
 	}
-	if squared := float64(dx*dx) + float64(dy*dy); squared > 1 {
+	squared := float64(dx*dx) + float64(dy*dy)
+	if squared > 1 {
 		length := math.Sqrt(squared)
 		return dx / length, dy / length
 	}

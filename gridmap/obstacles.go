@@ -2,6 +2,8 @@ package gridmap
 
 import "math/bits"
 
+const allBits = ^uint64(0)
+
 // obstacles keeps one bit a cell, set where movement is blocked, so that a scan
 // along a line passes 64 cells at a time. Set bits surround it: a line above and
 // below, and a word before and after each line.
@@ -14,7 +16,7 @@ func (o *obstacles) reset(length, lines int) {
 	o.stride = (length+63)/64 + 2
 	o.words = zeroed(o.words, o.stride*(lines+2))
 	for i := range o.words {
-		o.words[i] = ^uint64(0)
+		o.words[i] = allBits
 	}
 }
 
@@ -32,24 +34,36 @@ func (o *obstacles) set(at, line int, blocked bool) {
 // such an opening can a shortest path need to turn.
 func (o *obstacles) scan(from, line, step int) (stop int, opening bool) {
 	at := from + step
-	i, words, stride := o.word(at, line), o.words, o.stride
+	i := o.word(at, line)
+	words := o.words
+	stride := o.stride
 	if step > 0 {
-		for ahead := ^uint64(0) << (at & 63); ; i, at, ahead = i+1, at+64, ^uint64(0) {
-			a, b := words[i-stride], words[i+stride]
-			openings := (a<<1|words[i-stride-1]>>63)&^a | (b<<1|words[i+stride-1]>>63)&^b
-			if stops := (words[i] | openings) & ahead; stops != 0 {
+		ahead := allBits << (at & 63) // the cells of this word that are still to be passed
+		for {
+			above, below := words[i-stride], words[i+stride]
+			openings := (above<<1|words[i-stride-1]>>63)&^above | (below<<1|words[i+stride-1]>>63)&^below
+			stops := (words[i] | openings) & ahead
+			if stops != 0 {
 				n := bits.TrailingZeros64(stops) & 63
 				return at&^63 + n, words[i]>>n&1 == 0
 			}
+			i++
+			at += 64
+			ahead = allBits
 		}
 	}
-	for ahead := ^uint64(0) >> (63 - at&63); ; i, at, ahead = i-1, at-64, ^uint64(0) {
-		a, b := words[i-stride], words[i+stride]
-		openings := (a>>1|words[i-stride+1]<<63)&^a | (b>>1|words[i+stride+1]<<63)&^b
-		if stops := (words[i] | openings) & ahead; stops != 0 {
+	ahead := allBits >> (63 - at&63)
+	for {
+		above, below := words[i-stride], words[i+stride]
+		openings := (above>>1|words[i-stride+1]<<63)&^above | (below>>1|words[i+stride+1]<<63)&^below
+		stops := (words[i] | openings) & ahead
+		if stops != 0 {
 			n := (bits.Len64(stops) - 1) & 63
 			return at&^63 + n, words[i]>>n&1 == 0
 		}
+		i--
+		at -= 64
+		ahead = allBits
 	}
 }
 
