@@ -30,16 +30,25 @@ func (mv Mover) Validate() error {
 		return errors.New("Mover.Size must be above 0 and at most 16384")
 	case mv.Speed < 0 || !finite(mv.Speed):
 		return errors.New("Mover.Speed must be finite and not negative")
+	case mv.Step < 0 || !finite(mv.Step):
+		return errors.New("Mover.Step must be finite and not negative")
 	case !(mv.Assist >= 0 && mv.Assist <= maxAssist):
 		return errors.New("Mover.Assist must be from 0 to 4")
 	}
 	return nil
 }
 
-func (mv Mover) onLattice() latticeBox {
-	if err := mv.Validate(); err != nil {
-		panic(err)
+// mustMove panics at once for what would otherwise fail later, or with no name.
+func mustMove(m *Map, invalid error) {
+	if invalid != nil {
+		panic(invalid)
 	}
+	if m == nil {
+		panic(errors.New("a Mover or Walker needs a map, and was given nil"))
+	}
+}
+
+func (mv Mover) onLattice() latticeBox {
 	return Body{Size: mv.Size, Step: mv.Step}.onLattice()
 }
 
@@ -50,6 +59,7 @@ func (mv Mover) onLattice() latticeBox {
 //
 // The result is the same, bit for bit, on every platform and in the browser library.
 func (mv Mover) Move(m *Map, solids Solids, x, y, dx, dy, dt float64) (newX, newY float64) {
+	mustMove(m, mv.Validate())
 	box := mv.onLattice()
 	from := vector{box.snap(x, m.width), box.snap(y, m.height)}
 	cost := m.Terrain(box.cell(from[0]), box.cell(from[1])).Cost
@@ -76,6 +86,7 @@ func (mv Mover) Move(m *Map, solids Solids, x, y, dx, dy, dt float64) (newX, new
 // player who has been built over. Unless it is (x, y) itself, the place touches a cell's edge. With a size of 1, the
 // centre of a cell gives the centre of a cell. It reports false if the map has no such place.
 func (mv Mover) NearestFree(m *Map, solids Solids, x, y float64) (freeX, freeY float64, found bool) {
+	mustMove(m, mv.Validate())
 	box := mv.onLattice()
 	c := newCourse(m, box)
 	from := vector{box.snap(x, m.width), box.snap(y, m.height)}

@@ -149,6 +149,8 @@ func TestBadMovementOptionsAreNamed(t *testing.T) {
 	errorSays(t, Mover{Speed: 1}.Validate(), "Mover.Size")
 	errorSays(t, Mover{Size: 1, Speed: nan}.Validate(), "Mover.Speed")
 	errorSays(t, Mover{Size: 1, Assist: -1}.Validate(), "Mover.Assist")
+	errorSays(t, Mover{Size: 1, Step: -1}.Validate(), "Mover.Step")
+	errorSays(t, Mover{Size: 1, Step: nan}.Validate(), "Mover.Step")
 	errorSays(t, Walker{Speed: -1}.Validate(), "Walker.Speed")
 	errorSays(t, Walker{TurnTime: inf}.Validate(), "Walker.TurnTime")
 }
@@ -159,4 +161,19 @@ func TestMovingAndWalkingAllocateNothing(t *testing.T) {
 		Mover{Size: 1, Speed: 5, Assist: 0.5}.Move(m, nil, 1.5, 2.3, 1, 0, tick)
 		Walker{Speed: 4}.Step(m, nil, &w, 1, 1, tick)
 	})
+}
+
+func TestAMistakeFailsByNameInTheFirstCallEvenWithNoKeyHeld(t *testing.T) {
+	panicOf := func(f func()) (err error) {
+		defer func() { err, _ = recover().(error) }()
+		f()
+		return nil
+	}
+	m := hillside()
+	w := WalkAt(Point{})
+	errorSays(t, panicOf(func() { Mover{}.Move(m, nil, 1, 1, 0, 0, tick) }), "Mover.Size")
+	errorSays(t, panicOf(func() { Mover{}.NearestFree(m, nil, 1, 1) }), "Mover.Size")
+	errorSays(t, panicOf(func() { Walker{Speed: -1}.Step(m, nil, &w, 0, 0, tick) }), "Walker.Speed")
+	errorSays(t, panicOf(func() { Mover{Size: 1}.Move(nil, nil, 1, 1, 0, 0, tick) }), "needs a map")
+	errorSays(t, panicOf(func() { Walker{Speed: 4}.Step(nil, nil, &w, 0, 0, tick) }), "needs a map")
 }

@@ -76,9 +76,7 @@ func (wk Walker) Validate() error {
 //
 // The result is the same, bit for bit, on every platform and in the browser library.
 func (wk Walker) Step(m *Map, solids Solids, w *Walk, dx, dy, dt float64) (bumped bool) {
-	if err := wk.Validate(); err != nil {
-		panic(err)
-	}
+	mustMove(m, wk.Validate())
 	w.hold(Point{keyOf(dx), keyOf(dy)})
 	pace := wk.Speed * dt * walkLattice
 	if !(pace > 0) {

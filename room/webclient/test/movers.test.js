@@ -74,5 +74,6 @@ test("bad options are named", () => {
   const map = new GridMap(3, 3);
   assert.throws(() => slide(map, null, { size: 0, speed: 1 }, 1, 1, 0, 0, DT), /size/);
   assert.throws(() => slide(map, null, { size: 1, speed: 1, assist: -1 }, 1, 1, 0, 0, DT), /assist/);
+  assert.throws(() => slide(map, null, { size: 1, speed: 1, step: -1 }, 1, 1, 0, 0, DT), /step/);
   assert.throws(() => walk(map, null, { speed: -1 }, {}, 0, 0, DT), /speed/);
 });

@@ -95,11 +95,12 @@ export function nearestFree(map, solids, mover, x, y) {
 
 /** @param {Mover} mover */
 function measure(mover) {
-  const { size, speed, assist = 0 } = mover;
+  const { size, speed, step = 0, assist = 0 } = mover;
   if (!(size > 0 && size <= MAX_SIDE))
     throw new RangeError("a mover's size must be above 0 and at most 16384");
   if (!(speed >= 0 && speed < Infinity))
     throw new RangeError("a mover's speed must be finite and not negative");
+  if (!(step >= 0 && step < Infinity)) throw new RangeError("a mover's step must be finite and not negative");
   if (!(assist >= 0 && assist <= MAX_ASSIST)) throw new RangeError("a mover's assist must be from 0 to 4");
   return onLattice(mover);
 }
