@@ -45,7 +45,8 @@ func Predict[W, S, I any](c *Client, world func() W, step Step[W, S, I]) error {
 	r := &runner[W, S, I]{client: c, world: world, step: step}
 	r.call = r.callStep
 	r.noteEdit = c.noteEdit
-	_, r.canUndo = any(r.context.World).(trier)
+	worldType := reflect.TypeFor[W]()
+	r.mayUndo = worldType.Kind() == reflect.Interface || worldType.Implements(reflect.TypeFor[trier]())
 	p := &c.predictor
 	p.layout = stateLayout
 	p.input = inputLayout
@@ -63,7 +64,7 @@ type runner[W, S, I any] struct {
 	client  *Client
 	world   func() W
 	step    Step[W, S, I]
-	canUndo bool
+	mayUndo bool // false spares each step from boxing a world that is no trier
 
 	context Context[W]
 	state   S
@@ -111,8 +112,11 @@ func (r *runner[W, S, I]) runOwnStep(value any) {
 }
 
 func (r *runner[W, S, I]) try(step func(), edited func(x, y int, before, after uint8)) (undo func()) {
-	if r.canUndo && r.world != nil {
-		return any(r.context.World).(trier).Try(step, edited)
+	if r.mayUndo && r.world != nil {
+		world, canUndo := any(r.context.World).(trier)
+		if canUndo {
+			return world.Try(step, edited)
+		}
 	}
 	step()
 	return nil
