@@ -16,7 +16,8 @@ func gameOptions(s *settings) (game.Options, error) {
 	options := game.Options{MaxPlayers: s.maxPlayers, View: s.view, SendRate: s.sendRate, Record: s.record}
 	var err error
 	if s.mapsDir != "" {
-		if options.Store, err = openStore(s.mapsDir); err != nil {
+		options.Store, err = openStore(s.mapsDir)
+		if err != nil {
 			return options, err
 		}
 	}

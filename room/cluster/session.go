@@ -123,13 +123,16 @@ func (n *Node) openSession(ctx context.Context) (*session, error) {
 }
 
 func (n *Node) load(s *session) (err error) {
-	if err = n.checkAccount(s); err != nil {
+	err = n.checkAccount(s)
+	if err != nil {
 		return err
 	}
-	if err = n.openBuckets(s); err != nil {
+	err = n.openBuckets(s)
+	if err != nil {
 		return err
 	}
-	if err = n.renew(s); err != nil {
+	err = n.renew(s)
+	if err != nil {
 		return err
 	}
 	// The watch lasts as long as its context, so silence is limited from outside.

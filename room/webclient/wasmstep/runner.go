@@ -22,10 +22,12 @@ type runner[S, I any] struct {
 func newRunner[S, I any](step netcode.Step[*gridmap.Map, S, I]) (*runner[S, I], error) {
 	r := &runner[S, I]{step: step}
 	var err error
-	if r.states, err = netcode.NewSchema[S](); err != nil {
+	r.states, err = netcode.NewSchema[S]()
+	if err != nil {
 		return nil, err
 	}
-	if r.inputs, err = netcode.NewSchema[I](); err != nil {
+	r.inputs, err = netcode.NewSchema[I]()
+	if err != nil {
 		return nil, err
 	}
 	r.client = netcode.NewClient(&netcode.ClientOptions{OnMap: r.loadMap})
@@ -37,7 +39,8 @@ func newRunner[S, I any](step netcode.Step[*gridmap.Map, S, I]) (*runner[S, I], 
 func (r *runner[S, I]) receive(message []byte) error { return r.client.Receive(0, message) }
 
 func (r *runner[S, I]) loadMap(_ uint64, data []byte) error {
-	if r.world = nil; len(data) == 0 {
+	r.world = nil
+	if len(data) == 0 {
 		return nil
 	}
 	r.world = new(gridmap.Map)
