@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"runtime"
 	"testing"
 	"time"
 
@@ -132,4 +133,51 @@ func TestAReadErrorIsNotTakenForDamage(t *testing.T) {
 			t.Errorf("failing at byte %d: %v", at, err)
 		}
 	}
+}
+
+func TestAFileOfLargeChangesWithoutEndPlaysWithinTheHistoryLimit(t *testing.T) {
+	type heavy struct {
+		List []int `net:"len=4095"`
+	}
+	const (
+		rate       = 1000
+		recorded   = 24 // of 8 MiB each, once decoded
+		limitBytes = 8 << 24
+	)
+	heavies := netcode.NewKind[heavy]("heavy")
+	server, err := netcode.NewServer(&netcode.ServerOptions{TickRate: rate}, heavies)
+	must(t, err)
+	spectator := server.Join("")
+	spectator.Connect()
+	var file bytes.Buffer
+	w := NewWriter(&file, Info{Kind: "flood", TickRate: rate})
+	for i := range recorded {
+		tick := server.Tick()
+		for id := range netcode.ID(256) {
+			heavies.Put(server, id+1, "", &heavy{[]int{i}})
+		}
+		server.Commit()
+		spectator.Update(server.Replicas(), nil, w.Message)
+		must(t, w.EndTick(tick, spectator.Keyframe))
+	}
+
+	before := liveBytes()
+	r, err := NewReader(bytes.NewReader(file.Bytes()), nil)
+	must(t, err)
+	for range recorded {
+		must(t, r.Next())
+	}
+	held := liveBytes() - before
+	runtime.KeepAlive(r)
+	runtime.KeepAlive(server)
+	if held > limitBytes {
+		t.Errorf("the reader holds %d MiB", held>>20)
+	}
+}
+
+func liveBytes() int64 {
+	runtime.GC()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
 }
