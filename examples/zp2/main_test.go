@@ -30,6 +30,8 @@ func TestAMistakeGetsOneLineAndAFailingExit(t *testing.T) {
 		{[]string{"-maps", broken}, []string{"-maps"}},
 		{[]string{"-three", dir}, []string{"-three", "three.module.js"}},
 		{[]string{"-solid", "walls"}, []string{"need -map"}},
+		{[]string{"-also", "desks"}, []string{"-also", "need -map"}},
+		{[]string{"-top"}, []string{"-top", "need -map"}},
 		{[]string{"-max-players", "0"}, []string{"-max-players"}},
 		{[]string{"-send-rate", "31"}, []string{"-send-rate", "30"}},
 		{[]string{"-send-rate", "0"}, []string{"-send-rate"}},
@@ -149,6 +151,31 @@ func TestMapTakesOtherFormatsWithSolidAndLevel(t *testing.T) {
 			if _, started := serve(t, args...).playAlone(); slices.Index(started.Data.MapData[0], 1) != wallAt {
 				t.Errorf("%v gave %v", args, started.Data.MapData)
 			}
+		}
+	}
+}
+
+func TestAlsoAddsALayerToTheWallsAndTopOpensABridge(t *testing.T) {
+	t.Parallel()
+	tmx := writeFile(t, t.TempDir(), "river.tmx", `<map orientation="orthogonal" width="4" height="1" tilewidth="8" tileheight="8">
+		<tileset firstgid="1" name="tiles" tilewidth="8" tileheight="8" tilecount="3" columns="3">
+			<tile id="1"><properties><property name="collision" type="bool" value="true"/></properties></tile>
+			<tile id="2"><properties><property name="collision" type="bool" value="false"/></properties></tile>
+		</tileset>
+		<layer name="ground" width="4" height="1"><data encoding="csv">2,2,1,1</data></layer>
+		<layer name="planks" width="4" height="1"><data encoding="csv">0,3,0,0</data></layer>
+		<layer name="desks" width="4" height="1"><data encoding="csv">0,0,1,0</data></layer></map>`)
+
+	for flags, want := range map[string][]int{"": {0, 1}, "-also desks": {0, 1, 2}, "-top": {0}, "-top -also desks": {0, 2}} {
+		_, started := serve(t, append([]string{"-map", tmx}, strings.Fields(flags)...)...).playAlone()
+		var walls []int
+		for x, cell := range started.Data.MapData[0] {
+			if cell == 1 {
+				walls = append(walls, x)
+			}
+		}
+		if !slices.Equal(walls, want) {
+			t.Errorf("with %q the walls are at %v, want %v", flags, walls, want)
 		}
 	}
 }
