@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
-	"math"
 	"slices"
 
 	"github.com/gridtick/gridtick/gridmap"
@@ -101,7 +100,8 @@ func (a artist) addLayer(l *layer, above bool) error {
 		return err
 	}
 	for _, part := range parts {
-		part.OffsetX, part.OffsetY = float64(l.OffsetX), float64(l.OffsetY)
+		part.OffsetX += float64(l.OffsetX)
+		part.OffsetY += float64(l.OffsetY)
 	}
 	if markers := a.markers(l); len(*markers.Objects) > 0 {
 		parts = append(parts, markers)
@@ -118,7 +118,7 @@ func (a artist) addLayer(l *layer, above bool) error {
 		out.Layers = &parts
 	}
 	out.Name = l.Name
-	out.Opacity = opacity(l.Opacity)
+	out.Opacity *= opacity(l.Opacity)
 	out.Visible = l.Visible == nil || *l.Visible
 	a.out.Layers = append(a.out.Layers, out)
 	return nil
@@ -140,50 +140,6 @@ func (a artist) markers(l *layer) *art.Layer {
 		}
 	}
 	return out
-}
-
-// tileParts returns a tile layer for each depth to which tiles are stacked in a cell. After them comes
-// an object layer for the tiles that do not fill exactly one cell, or have an opacity of their own.
-func (a artist) tileParts(l *layer) ([]*art.Layer, error) {
-	tiles := slices.Concat(l.Auto, l.Tiles)
-	if len(tiles) == 0 {
-		return nil, nil
-	}
-	set := a.tileset(l)
-	size := number(set.TileWidth)
-	var parts []*art.Layer
-	loose := art.NewLayer(art.ObjectLayer, "loose")
-	depths := map[gridmap.Point]int{}
-	for _, t := range tiles {
-		cell, onGrid := a.cellAt(t.Pixel)
-		if !onGrid || size != a.cellSize || opacity(t.Alpha) != 1 {
-			*loose.Objects = append(*loose.Objects, art.Object{
-				GID: t.gid(set), X: float64(t.Pixel[0]), Y: float64(t.Pixel[1] + size),
-				Width: float64(size), Height: float64(size), Visible: true, Opacity: opacity(t.Alpha),
-			})
-			continue
-		}
-		if depths[cell] == len(parts) {
-			part, err := a.out.NewTileLayer(fmt.Sprint(len(parts) + 1))
-			if err != nil {
-				return nil, err
-			}
-			parts = append(parts, part)
-		}
-		parts[depths[cell]].Set(cell.X, cell.Y, t.gid(set))
-		depths[cell]++
-	}
-	if len(*loose.Objects) > 0 {
-		parts = append(parts, loose)
-	}
-	return parts, nil
-}
-
-// cellAt returns the cell whose top left corner is at a pixel, if there is one.
-func (a artist) cellAt(pixel [2]number) (gridmap.Point, bool) {
-	x, y := float64(pixel[0]/a.cellSize), float64(pixel[1]/a.cellSize)
-	inside := x >= 0 && y >= 0 && x < float64(a.out.Width) && y < float64(a.out.Height)
-	return gridmap.PointAt(x, y), inside && x == math.Floor(x) && y == math.Floor(y)
 }
 
 // tileset adds a layer's tileset at its first use. A level file has no definitions, so there the layer must do.

@@ -163,14 +163,17 @@ func TestLDtkTilesKeepTheirStackingFlipsAndNudges(t *testing.T) {
 		{"__identifier":"Leaves",`+grid+`,"__opacity":0.5,"gridTiles":[{"px":[16,0],"src":[16,0]}]},
 		{"__identifier":"Things","__type":"Entities",`+grid+`,"entityInstances":[{"__identifier":"Chest"},{"__identifier":"Sign"}]},
 		{"__identifier":"Walls","__type":"IntGrid",`+grid+`,"intGridCsv":[0,1],"autoLayerTiles":[
-		{"px":[16,0],"src":[0,16]},{"px":[16,0],"src":[16,16],"f":3},{"px":[3,0],"src":[0,0]}]}]}]}`,
+		{"px":[16,0],"src":[0,16]},{"px":[16,0],"src":[16,16],"f":3},{"px":[0,0],"src":[0,0],"a":0.25},{"px":[3,0],"src":[0,0]},{"px":[-9,0],"src":[0,0]}]}]}]}`,
 		func(m gridmap.Marker) bool { return m.Type == "Sign" })
 	walls, leaves := *drawn.Layers[0].Layers, drawn.Layers[2]
 	wantData(t, walls[0], 0, 3)
 	wantData(t, walls[1], 0, art.FlipX|art.FlipY|4)
+	wantData(t, walls[2], 1, 0)
 	wantData(t, leaves, 0, 2)
-	nudged := (*walls[2].Objects)[0]
-	if nudged.X != 3 || nudged.Y != 16 || leaves.Opacity != 0.5 || len(leaves.Properties) != 1 || len(walls[0].Properties) != 0 {
+	wantData(t, walls[3], 1, 0)
+	outside := (*walls[4].Objects)[0]
+	if walls[2].Opacity != 0.25 || walls[3].OffsetX != 3 || outside.X != -9 || outside.Y != 16 ||
+		leaves.Opacity != 0.5 || len(leaves.Properties) != 1 || len(walls[0].Properties) != 0 {
 		t.Errorf("%s", file.Art["m.json"])
 	}
 	if bytes.Contains(file.Art["m.json"], []byte("Chest")) || (*drawn.Layers[1].Objects)[0].Type != "Sign" {
