@@ -76,6 +76,10 @@ func (m *Manager) Adopt(ctx context.Context, roomID string, mayTake func(Record)
 	return r, nil
 }
 
+// RolledBack reports whether the room was restored after a crash, and not handed off.
+// Its players may then have seen things that, for the game, have yet to happen.
+func (r *Room) RolledBack() bool { return r.keeper != nil && r.keeper.writer.rolledBack }
+
 func (m *Manager) whyNotAdopt() error {
 	alone := m.alone()
 	m.mu.Lock()
@@ -170,6 +174,7 @@ func orElse(err, removed error) error {
 // take makes this node the owner, and updates found.
 func (s *storage) take(ctx context.Context, found *stored) error {
 	h := &found.header
+	found.released = h.Owner == ""
 	h.Owner = s.node
 	h.Epoch++
 	h.Asleep = false

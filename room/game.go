@@ -43,7 +43,7 @@ type Closer interface {
 //
 // To restore one, the room calls [Kind.NewGame], then Load in place of each Join,
 // then Drop for each member but the bots. It ticks again when its players have
-// resumed, or after 3 s. A game that stops to go on elsewhere gets Close with
+// resumed, or after 4 s. A game that stops to go on elsewhere gets Close with
 // [Moved], and no Leave.
 type Saver interface {
 	// Save returns all of the game's state. It is called between ticks, at least

@@ -134,7 +134,7 @@ func TestARestoredGameWaitsBrieflyForItsPlayers(t *testing.T) {
 			if bothReturn {
 				next.resume(bob)
 			} else {
-				pass(time.Second)
+				pass(2 * time.Second)
 			}
 			pass(period)
 			same(t, "tick after the wait", next.tick(id), tick+1)

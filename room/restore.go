@@ -11,7 +11,8 @@ import (
 
 const (
 	// restoreWait is the longest that a restored game waits for its players.
-	restoreWait = 3 * time.Second
+	// Clients try at least every 3 s.
+	restoreWait = 4 * time.Second
 	// probationSeconds is for how long after a restore a panic is blamed on the checkpoint.
 	probationSeconds = 5
 )

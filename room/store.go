@@ -109,11 +109,12 @@ func (m *Manager) Stored(ctx context.Context) (roomIDs []string, err error) {
 
 // stored is a value of the rooms collection, as it was read.
 type stored struct {
-	value   []byte
-	version uint64
-	header  header
-	body    []byte
-	fault   error // why the value cannot be used
+	value    []byte
+	version  uint64
+	header   header
+	body     []byte
+	released bool  // before this node took it, it had no owner
+	fault    error // why the value cannot be used
 }
 
 // read is safe on nil, which has no records.

@@ -16,10 +16,11 @@ const slowWrite = time.Second
 // runs only while there is one to make. A later change replaces one that waits,
 // so a slow store costs no memory and no tick.
 type writer struct {
-	room    *Room
-	storage *storage
-	name    string        // its header.Writer
-	lost    chan struct{} // closed once the record is another's
+	room       *Room
+	storage    *storage
+	name       string        // its header.Writer
+	rolledBack bool          // see Room.RolledBack
+	lost       chan struct{} // closed once the record is another's
 
 	mu      sync.Mutex
 	next    *change
@@ -46,6 +47,7 @@ func newWriter(r *Room, s *storage, h header) *writer {
 
 // begin is for a record that exists already.
 func (w *writer) begin(own stored) {
+	w.rolledBack = !own.released
 	w.version = own.version
 	w.latest = change{value: own.value}
 }

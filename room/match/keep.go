@@ -20,13 +20,17 @@ func Keep[T any](m *Match, kind *netcode.Kind[T], id netcode.ID, state *T) {
 // KeepOwned is [PutOwned] for an entity that seldom changes. It also stays when its owner leaves.
 func KeepOwned[T any](owner *Player, kind *netcode.Kind[T], id netcode.ID, state *T) {
 	e := kind.Keep(owner.match.server, id, owner.ID(), state)
-	if owner.left {
+	owner.noteKept(e)
+}
+
+func (p *Player) noteKept(e *netcode.Replica) {
+	if p.left {
 		return
 	}
-	if owner.kept == nil {
-		owner.kept = &replicaSet{}
+	if p.kept == nil {
+		p.kept = &replicaSet{}
 	}
-	owner.kept.add(e)
+	p.kept.add(e)
 }
 
 // Remove ends a kept entity at the end of this tick. An unknown id is ignored.

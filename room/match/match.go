@@ -8,6 +8,7 @@ import (
 	"github.com/gridtick/gridtick/gridmap"
 	"github.com/gridtick/gridtick/netcode"
 	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/room/internal/state"
 )
 
 // A Match is one game in one room. Use it only on the room's goroutine: in [Rules], timers and posted functions.
@@ -22,7 +23,9 @@ type Match struct {
 	sight   sight
 	stage   *netcode.Stage[*gridmap.Map]
 
-	stateType reflect.Type // of a Simple game
+	// Of a Simple game.
+	stateType  reflect.Type
+	beforeLoad func(document *state.Document, read reader)
 
 	players     []*Player
 	spectators  []*Player
@@ -68,7 +71,7 @@ func New[I any](level *gridmap.Map, setup func(m *Match) Rules[I], options *Opti
 		if filled.Start != nil {
 			filled.Start(m)
 		}
-		return g, nil
+		return withSaving(g)
 	}
 }
 

@@ -92,6 +92,14 @@ type Rules[I any] struct {
 	// KeepAll calls [Keep] for every entity that the game keeps. Only [Options.CheckKept] runs it.
 	KeepAll func()
 
+	// Save and Load let the game outlive its process, on a server with a room.Store. Save returns the game's own state as
+	// plain data, between ticks, and once after the setup. The match keeps ids, the map, events, the room-wide state, and
+	// spawned and kept entities. Unexported fields count, and are matched by name; docs/checkpoints.md has the rules.
+	Save func() any
+	// Load is called after the setup, in place of each Join. Its read fills a pointer to what Save returned.
+	// A field that was not saved keeps its value. An error ends the room with room.BadCheckpoint.
+	Load func(read func(into any) error) error
+
 	// Plain serves clients that speak JSON.
 	Plain Plain[I]
 	// Close is the last call, after every Leave.

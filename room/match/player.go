@@ -21,6 +21,8 @@ type Player struct {
 	index int
 	send  func(message []byte)
 
+	sendRate, budget int // as the game has set them
+
 	binary  bool // it speaks the SDK's protocol
 	left    bool
 	greeted bool  // a plain client has had its first message
@@ -121,6 +123,8 @@ func (m *Match) remove(p *Player) {
 func (p *Player) connect() {
 	p.binary = p.Protocol() == lobbymsg.Protocol
 	p.greeted = false
+	p.updates = 0
+	p.seen = nil
 	if p.binary {
 		p.peer.Connect() // also for one who is away, so that its events are kept
 	}

@@ -7,11 +7,14 @@ import (
 	"github.com/gridtick/gridtick/gridmap"
 	"github.com/gridtick/gridtick/netcode"
 	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/room/internal/state"
 )
 
 // Simple returns a [room.Kind.NewGame] for a game in which each player is one entity, of the kind "player". Spawn makes
 // its state when it joins, and step runs each of its inputs; clients predict with the same step. [Options.Start] and
 // [Options.Tick] add the rest of the game. A nil spawn gives the zero state, and a nil step changes nothing.
+//
+// On a server with a room.Store the game outlives its process: the players' states and [Match.Data] are saved whole.
 //
 // Like [New], which it is built on, it panics if S or I has a bad tag or the options are invalid.
 func Simple[S, I any](
@@ -32,7 +35,10 @@ func Simple[S, I any](
 	o.Declare = append([]netcode.Declaration{kind}, o.Declare...)
 	return New(level, func(m *Match) Rules[I] {
 		m.stateType = reflect.TypeFor[S]()
+		m.beforeLoad = func(document *state.Document, read reader) { spawnIfFieldsWereAdded(m, spawn, document, read) }
 		return Rules[I]{
+			Save: func() any { return simpleState[S](m) },
+			Load: func(read reader) error { return loadSimple[S](m, read) },
 			Join: func(p *Player) {
 				if !p.Spectator() {
 					p.Data = new(S) // spawn may range over the players, this one included
