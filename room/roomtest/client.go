@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync/atomic"
 
+	"github.com/gridtick/gridtick/netcode"
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/client"
 	"github.com/gridtick/gridtick/room/lobby"
@@ -30,8 +31,14 @@ type Client struct {
 	// Paused stops the client's updates, as hiding a browser's tab does.
 	Paused bool
 
-	server *Server
-	link   atomic.Pointer[netsim.Conn]
+	server  *Server
+	link    atomic.Pointer[netsim.Conn]
+	reached atomic.Pointer[process] // by its latest connection
+
+	// For the stand-ins of CheckRestore.
+	identity  room.Identity
+	seatToken atomic.Pointer[string]
+	setInput  func(*netcode.Client) error
 }
 
 // Connect adds a client that is in no room.
@@ -41,12 +48,14 @@ func (s *Server) Connect(opts *ClientOptions) *Client {
 	if opts != nil {
 		o = *opts
 	}
-	c := &Client{server: s}
+	c := &Client{server: s, identity: o.Identity}
 	o.Client.Dial = func(context.Context, string, *transport.DialOptions) (transport.Conn, error) {
 		far, near := transport.Pipe(&transport.PipeOptions{Protocol: lobby.Protocol})
 		link := netsim.Wrap(near, o.Link)
 		c.link.Store(link)
-		s.lobby.Serve(far, o.Identity)
+		p := s.process.Load()
+		c.reached.Store(p)
+		p.lobby.Serve(tokenTap{far, c}, o.Identity)
 		return link, nil
 	}
 	var err error

@@ -1,15 +1,14 @@
 package roomtest
 
 import (
-	"context"
 	"errors"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/client"
-	"github.com/gridtick/gridtick/room/lobby"
 )
 
 // patience is how much simulated time a wait may take before the test fails.
@@ -19,8 +18,8 @@ const patience = 2 * time.Minute
 // inside its methods. Use it only on the goroutine that [Run] gives it to.
 type Server struct {
 	t       *testing.T
-	rooms   *room.Manager
-	lobby   *lobby.Lobby
+	kind    room.Kind
+	process atomic.Pointer[process] // clients dial on other goroutines
 	period  time.Duration
 	clients []*Client
 }
@@ -30,10 +29,15 @@ type Server struct {
 // code panics.
 func Run(t *testing.T, kind room.Kind, test func(t *testing.T, s *Server)) {
 	t.Helper()
+	run(t, kind, nil, test)
+}
+
+func run(t *testing.T, kind room.Kind, kept *disk, test func(t *testing.T, s *Server)) {
+	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		rooms := room.NewManager(&room.Options{Logger: newLogger(t)}, kind)
-		s := &Server{t: t, rooms: rooms, lobby: lobby.Handler(rooms, nil)}
-		s.period = time.Second / time.Duration(rooms.Kinds()[0].TickRate)
+		s := &Server{t: t, kind: kind}
+		s.process.Store(newProcess(t, kind, kept))
+		s.period = time.Second / time.Duration(s.Rooms().Kinds()[0].TickRate)
 		defer s.stop()
 		// Clients act between the moments at which rooms tick, so the order is never in doubt.
 		time.Sleep(s.period / 8)
@@ -45,16 +49,14 @@ func (s *Server) stop() {
 	for _, c := range s.clients {
 		c.Close()
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
-	defer cancel()
-	err := s.rooms.Shutdown(ctx)
+	err := s.process.Load().shutDown()
 	if err != nil {
 		s.t.Errorf("roomtest: the server did not shut down: %v", err)
 	}
 }
 
 // Rooms returns the server's manager.
-func (s *Server) Rooms() *room.Manager { return s.rooms }
+func (s *Server) Rooms() *room.Manager { return s.process.Load().rooms }
 
 // Step runs that many ticks. In each, the clients send the inputs that are due,
 // the rooms tick, and the clients read what has reached them.
@@ -147,7 +149,7 @@ func (s *Server) Do(c *Client, f func(*room.Room)) {
 	s.t.Helper()
 	var r *room.Room
 	if c.Room() != nil {
-		r = s.rooms.Room(c.Room().ID)
+		r = s.Rooms().Room(c.Room().ID)
 	}
 	if r == nil {
 		s.t.Fatal("roomtest: the client is in no open room")
