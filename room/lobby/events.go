@@ -101,7 +101,7 @@ func (k *codec) notifySDK(c *room.Client, e room.Event) {
 }
 
 func (l *Lobby) hello() lobbymsg.Hello {
-	var hello lobbymsg.Hello
+	hello := lobbymsg.Hello{Build: l.build()}
 	for _, kind := range l.rooms.Kinds() {
 		choices := map[string][]string{}
 		if kind.Choices != nil {

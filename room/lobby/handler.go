@@ -35,6 +35,10 @@ type Options struct {
 	// Pages serves the requests that are not WebSocket upgrades, so that one
 	// handler can take every path. Default: they are refused.
 	Pages http.Handler
+	// Build names this version of the game. A page that reconnects and meets another
+	// learns that it is out of date. Default, with a store: a checksum of the program,
+	// so set it if the pages change apart from that, or need not change with it.
+	Build string
 	// Wrap replaces each new connection, as netsim.Wrap does to add lag.
 	Wrap func(transport.Conn) transport.Conn
 }

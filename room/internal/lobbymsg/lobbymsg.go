@@ -113,6 +113,7 @@ type Error struct {
 // Hello is the data of hello.
 type Hello struct {
 	Kinds []Kind `json:"kinds"`
+	Build string `json:"build,omitempty"`
 }
 
 // Kind is an entry of Hello.

@@ -73,6 +73,7 @@ import { Session } from "./session.js";
  * @property {(state: ConnectionState, reason: string) => void} connection the state changed
  * @property {(rooms: RoomListing[], total: number) => void} rooms a list arrived, as one does every 2 s outside a room
  * @property {(room: Room) => void} room the client entered a room
+ * @property {() => void} outdated the client has reconnected, and the server runs another build than before
  * @property {() => void} draining the server has begun to shut down
  * @property {(error: GridtickError) => void} error the server refused something that was not a request, or sent something malformed
  */
@@ -102,6 +103,10 @@ export class Client {
   leftReason = "";
   /** Whether the server is shutting down: running games go on for a while, and no others start. */
   draining = false;
+  /** Whether the server has changed to another build since the client connected. A page should then reload. */
+  outdated = false;
+  /** @type {string | undefined} The server's build at the first greeting. */
+  #build;
 
   #events = new Emitter();
   #session;
@@ -265,6 +270,17 @@ export class Client {
   }
 
   /**
+   * Only a reconnection counts: a cluster may redirect between builds, and no reload would end that.
+   * @param {string} build
+   */
+  #noteBuild(build) {
+    this.#build ??= build;
+    if (this.outdated || this.connection !== "reconnecting" || build === this.#build) return;
+    this.outdated = true;
+    this.#events.emit("outdated");
+  }
+
+  /**
    * @param {string} type
    * @param {any} data
    */
@@ -273,7 +289,7 @@ export class Client {
       case "hello":
         this.kinds = (data.kinds ?? []).map(readKind);
         this.draining = false;
-        return;
+        return this.#noteBuild(data.build ?? "");
       case "draining":
         this.draining = true;
         return this.#events.emit("draining");

@@ -70,6 +70,8 @@ export const sentences = {
   too_many_requests: "The server has not answered your earlier requests yet.",
 
   // The status banner's own words.
+  outdated: "The game has been updated.",
+  updating: "The game has been updated. Loading it…",
   reconnecting: "The connection was lost. Reconnecting…",
   waiting_for_server: "Waiting for the server. The page goes on when it is back.",
 };

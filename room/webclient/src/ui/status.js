@@ -41,11 +41,12 @@ let waitingForServer = false;
  * the seat or the connection ended, with a button that leads back in. A GridtickError that the page does not
  * catch is shown too. The page can restyle the banner through the class `gridtick-status`.
  * @param {Client | Promise<Client>} connecting what `connect` returned
- * @param {{lobby?: boolean}} [options] `lobby` says that the page has a screen of its own for a player with no
- *   seat. Without it, the way back in is to load the page again
+ * @param {{lobby?: boolean, reload?: boolean}} [options] `lobby` says that the page has a screen of its own for a player with no
+ *   seat. Without it, the way back in is to load the page again. When the server comes back as another build,
+ *   the page reloads into its seat; `reload: false` offers a button instead
  * @returns {Promise<Client>}
  */
-export async function showStatus(connecting, { lobby = false } = {}) {
+export async function showStatus(connecting, { lobby = false, reload = true } = {}) {
   /** @type {Client | undefined} */
   let client;
   /** Why this player has no seat, in words. */
@@ -56,6 +57,7 @@ export async function showStatus(connecting, { lobby = false } = {}) {
     if (seatless && !lobby) showLasting(seatless, { label: "Play again", run: reloadWhenUp });
     else if (client.connection === "reconnecting") showLasting(sentences.reconnecting);
     else if (seatless) showLasting(seatless, { label: "OK", run: () => setSeatless("") });
+    else if (client.outdated) showLasting(sentences.outdated, { label: "Reload", run: reloadWhenUp });
     else showLasting(client.draining ? sentences.draining : "");
   }
 
@@ -83,7 +85,8 @@ export async function showStatus(connecting, { lobby = false } = {}) {
   });
   client = await connecting;
   client.on("connection", (state, reason) => {
-    if (state !== "closed") update();
+    if (state === "connected" && client?.outdated && reload && !seatless) reloadWhenUp(sentences.updating);
+    else if (state !== "closed") update();
     else if (reason === "left") showLasting("");
     else showEnd(reason);
   });
@@ -142,7 +145,7 @@ function showLasting(text, action) {
   // Writing the same line again would take the focus from its button, and have it read aloud twice.
   if (waitingForServer || lasting.textContent === text + (action?.label ?? "")) return;
   lasting.textContent = text;
-  if (action) lasting.append(make("button", { type: "button", onclick: action.run }, action.label));
+  if (action) lasting.append(make("button", { type: "button", onclick: () => action.run() }, action.label));
 }
 
 /** @param {(error: Error) => void} show gets each GridtickError that nothing caught */
@@ -159,8 +162,8 @@ function showUncaught(show) {
 }
 
 /** Reloading while the server is down would leave the player on the browser's error page. */
-async function reloadWhenUp() {
-  showLasting(sentences.waiting_for_server);
+async function reloadWhenUp(text = sentences.waiting_for_server) {
+  showLasting(text);
   waitingForServer = true;
   while (!(await pageIsServed())) {
     await new Promise((resolve) => setTimeout(resolve, PROBE_PAUSE_MS));
