@@ -44,10 +44,11 @@ export function buildExample(name, source = root) {
 /**
  * Starts examples/NAME with `-addr 127.0.0.1:0` (unless args has -addr) and waits until it prints a URL.
  * Returns {url, port, pid, output(), stop(signal)}. url has no trailing slash; stop resolves to the exit code.
+ * `program` is a file to run in place of a build of the example.
  */
-export async function startExample(t, name, args = [], { source = root, cwd = source, env = {} } = {}) {
+export async function startExample(t, name, args = [], { source = root, cwd = source, env = {}, program = "" } = {}) {
   const address = args.includes("-addr") ? [] : ["-addr", "127.0.0.1:0"];
-  const child = spawn(await buildExample(name, source), [...address, ...args], {
+  const child = spawn(program || (await buildExample(name, source)), [...address, ...args], {
     cwd,
     env: { ...process.env, ...env },
     stdio: ["ignore", "pipe", "pipe"],

@@ -2,9 +2,11 @@
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import test from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { buildExample, openPage, root, startExample, startProxy } from "../browser.js";
 
@@ -57,6 +59,47 @@ test("released clients play uncorrected at a third of the snapshots", async (t) 
   await page.exposeFunction("cutLink", link.cut);
   const played = await page.evaluate(playAGame, `ws://127.0.0.1:${link.port}/`);
   assert.deepEqual([played.corrections, played.keptEntity], [0, true]);
+});
+
+/** Starts the current server on a folder. `restart` stops it with a signal, and starts it on the same port. */
+async function startWithState(t) {
+  const state = mkdtempSync(join(tmpdir(), "zp2-"));
+  const start = (addr) => startExample(t, "zp2", ["-three", "off", "-state", state, "-addr", addr], current);
+  let server = await start("127.0.0.1:0");
+  t.after(() => rmSync(state, { recursive: true, force: true, maxRetries: 5 }));
+  const { port } = server;
+  async function restart(signal) {
+    if (signal === "SIGKILL") await sleep(2500); // so that the checkpoint has the walk
+    await server.stop(signal);
+    server = await start(`127.0.0.1:${port}`);
+  }
+  return { url: `ws://127.0.0.1:${port}/`, restart };
+}
+
+for (const signal of ["SIGTERM", "SIGKILL"]) {
+  test(`the released browser library plays on after ${signal} and a restart`, async (t) => {
+    const { url, restart } = await startWithState(t);
+    const library = await startZP2(t, release);
+    const page = await openPage(t, `${library.url}/gridtick/index.js`, { allow: [/WebSocket connection/] });
+    await page.exposeFunction("cutLink", () => restart(signal));
+    const played = await page.evaluate(playAGame, url);
+    assert.deepEqual(played.chat, ["Bob: hello"]);
+    assert.deepEqual([played.corrections, played.keptEntity, played.leftFor], [0, true, "kicked"]);
+  });
+}
+
+test("the released Go bots play on after a restart", async (t) => {
+  const { url, restart } = await startWithState(t);
+  const load = await buildExample("zp2/load", release.source);
+  const playing = run(load, ["-url", url, "-rooms", "2", "-players", "3", "-warm-up", "5s", "-for", "2s", "-json"]);
+  await new Promise((resolve) => {
+    playing.child.stderr.on("data", (text) => text.includes("READY") && resolve());
+    playing.child.on("close", resolve);
+  });
+  await restart("SIGTERM");
+  const report = JSON.parse((await playing).stdout);
+  assert.deepEqual([report.players, report.in_view, report.errors], [6, 3, 0]);
+  assert.ok(report.ack_ms_p50 > 0, "inputs were acknowledged");
 });
 
 /** Runs in the page: two players meet, walk, lose their links, walk on, and part. */

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"os"
 	"time"
@@ -14,7 +15,9 @@ import (
 	"github.com/gridtick/gridtick/examples/horde/internal/game"
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/lobby"
+	"github.com/gridtick/gridtick/room/store"
 	"github.com/gridtick/gridtick/room/webclient"
+	"github.com/gridtick/gridtick/transport"
 	"github.com/gridtick/gridtick/transport/netsim"
 )
 
@@ -24,6 +27,7 @@ var files embed.FS
 type settings struct {
 	addr   string
 	lag    time.Duration
+	state  string
 	record string
 	replay string
 }
@@ -32,6 +36,7 @@ func main() {
 	var s settings
 	flag.StringVar(&s.addr, "addr", ":8080", "`address` to listen on")
 	flag.DurationVar(&s.lag, "lag", 0, "round trip to add to every connection, such as 150ms")
+	flag.StringVar(&s.state, "state", "", "`folder` to keep the games in, so that they outlive a restart")
 	flag.StringVar(&s.record, "record", "", "`folder` to record every game in")
 	flag.StringVar(&s.replay, "replay", "", "a recorded `file` for the page to show in place of the game")
 	flag.Parse()
@@ -58,10 +63,21 @@ func run(s settings, args []string) error {
 	if err != nil {
 		return err
 	}
-	rooms := room.NewManager(nil, game.Kind(level, s.record))
+	var kept room.Options
+	if s.state != "" {
+		folder, err := store.OpenFolder(s.state)
+		if err != nil {
+			return fmt.Errorf("-state: %w", err)
+		}
+		defer folder.Close()
+		kept.Store = folder
+	}
+	rooms := room.NewManager(&kept, game.Kind(level, s.record))
 
+	page, _ := fs.Sub(files, "web") // fails only for an invalid name
 	mux := http.NewServeMux()
-	mux.Handle("/", webclient.Site(files, "web"))
+	mux.Handle("/", http.FileServerFS(page))
+	mux.Handle("/gridtick/", webclient.Handler())
 	if s.replay != "" {
 		err = showReplay(mux, s.replay)
 	} else {
@@ -73,6 +89,15 @@ func run(s settings, args []string) error {
 	if err != nil {
 		return err
 	}
-	mux.Handle("/ws", lobby.Handler(rooms, &lobby.Options{Wrap: netsim.Lag(s.lag)}))
+	mux.Handle("/ws", lobby.Handler(rooms, withLag(s.lag)))
 	return lobby.Server{Addr: s.addr, Handler: mux, Rooms: rooms}.Run()
+}
+
+func withLag(roundTrip time.Duration) *lobby.Options {
+	if roundTrip == 0 {
+		return nil
+	}
+	return &lobby.Options{Wrap: func(conn transport.Conn) transport.Conn {
+		return netsim.Wrap(conn, netsim.Options{Latency: roundTrip / 2})
+	}}
 }

@@ -38,6 +38,7 @@ type settings struct {
 	view       float64
 	sendRate   int
 
+	state  string
 	record string
 	replay string
 
@@ -64,6 +65,7 @@ func (s *settings) flags() *flag.FlagSet {
 	f.IntVar(&s.maxPlayers, "max-players", 4, "players in a room")
 	f.Float64Var(&s.view, "view", 0, "how many `cells` far a player sees others (default: everything)")
 	f.IntVar(&s.sendRate, "send-rate", game.TickRate, "`snapshots` a second for each player")
+	f.StringVar(&s.state, "state", "", "`folder` to keep the rooms in, so that they outlive a restart")
 	s.nats.register(f)
 	f.StringVar(&s.record, "record", "", "`folder` to record every game in")
 	f.StringVar(&s.replay, "replay", "", "a recorded `file` for the page to show in place of the lobby")

@@ -21,6 +21,7 @@ import (
 	"github.com/gridtick/gridtick/examples/zp2/internal/three"
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/lobby"
+	"github.com/gridtick/gridtick/room/store"
 	"github.com/gridtick/gridtick/transport"
 	"github.com/gridtick/gridtick/transport/netsim"
 )
@@ -46,7 +47,16 @@ func run(s *settings) error {
 	if err != nil {
 		return err
 	}
-	rooms := room.NewManager(nil, game.Kind(options))
+	var kept room.Options
+	if s.state != "" {
+		folder, err := store.OpenFolder(s.state)
+		if err != nil {
+			return fmt.Errorf("-state: %w", err)
+		}
+		defer folder.Close()
+		kept.Store = folder
+	}
+	rooms := room.NewManager(&kept, game.Kind(options))
 	stopAdmin, err := serveAdmin(s.admin, rooms)
 	if err != nil {
 		return err

@@ -38,6 +38,11 @@ var (
 	payloadBytes  = describe("payload_bytes_total", "Message payload received and sent.", "direction")
 	droppedInputs = describe("dropped_inputs_total", "Inputs dropped because they came faster than real time.")
 	disconnects   = describe("disconnects_total", "Connections that have ended.", "reason")
+
+	checkpoints        = describe("checkpoints_total", "Checkpoints written to the store.")
+	checkpointFailures = describe("checkpoint_failures_total", "Attempts that the store or a game's Save failed.")
+	slowCheckpoints    = describe("slow_checkpoints_total", "Writes to the store that took over a second.")
+	setAside           = describe("checkpoints_set_aside_total", "Checkpoints that could not be restored.")
 )
 
 func collect(s room.Stats, out chan<- prometheus.Metric) {
@@ -63,6 +68,10 @@ func collect(s room.Stats, out chan<- prometheus.Metric) {
 	counter(payloadBytes, s.BytesIn, "in")
 	counter(payloadBytes, s.BytesOut, "out")
 	counter(droppedInputs, s.DroppedInputs)
+	counter(checkpoints, s.Checkpoints)
+	counter(checkpointFailures, s.CheckpointFailures)
+	counter(slowCheckpoints, s.SlowCheckpoints)
+	counter(setAside, s.CheckpointsSetAside)
 	for why, count := range s.Disconnects {
 		counter(disconnects, count, string(why))
 	}

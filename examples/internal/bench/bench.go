@@ -28,7 +28,7 @@ type bench struct {
 var workloads = map[string]func(*bench, context.Context) error{
 	"a": (*bench).smallRooms, "b": (*bench).largeRoom, "paths": (*bench).paths, "rooms": (*bench).manyRooms,
 	"world": (*bench).world, "crowd": (*bench).crowd, "idle": (*bench).idle, "soak": (*bench).soak,
-	"quick": (*bench).quick,
+	"quick": (*bench).quick, "checkpoints": (*bench).checkpoints,
 }
 
 // Main is the whole of the benchmark's command.
@@ -58,7 +58,7 @@ func run(ctx context.Context, game Game) error {
 	}
 
 	names := flag.Args()
-	if slices.Equal(names, []string{"quick"}) {
+	if len(names) == 1 && (names[0] == "quick" || names[0] == "checkpoints") {
 		b.shorten()
 	}
 	if len(names) == 0 {

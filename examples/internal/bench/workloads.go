@@ -89,6 +89,24 @@ func (b *bench) quick(ctx context.Context) error {
 	return nil
 }
 
+// checkpoints is A with and without a store, in a folder beside the system's temporary files.
+func (b *bench) checkpoints(ctx context.Context) error {
+	saving := func() (sample, error) {
+		dir, err := os.MkdirTemp(b.dir, "state") // so that no run restores another's rooms
+		if err != nil {
+			return sample{}, err
+		}
+		return b.play(ctx, b.zp2(100, 4, "-state", dir))
+	}
+	plain := b.onSockets(ctx, "no store", b.zp2(100, 4))
+	results, err := b.compare("100 rooms of 4", plain, entrant{"checkpoints", saving})
+	if err != nil {
+		return err
+	}
+	atMost("CPU with checkpoints over without", results[1].median(cpu)/results[0].median(cpu), 1.1)
+	return nil
+}
+
 func againstFloor(ours, floor series) {
 	atMost("our CPU over the floor", ours.median(cpu)/floor.median(cpu), 1.6)
 }

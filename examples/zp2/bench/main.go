@@ -4,7 +4,8 @@
 //	go run ./examples/zp2/bench [flags] [workload...]
 //
 // The workloads are a, b, paths, rooms, world, crowd and idle, which all run by
-// default, and quick and soak. Run it from the repository's root, on an otherwise
+// default, and quick, checkpoints and soak.
+// Run it from the repository's root, on an otherwise
 // idle Linux machine with two cores or more and taskset. Colyseus needs Node 22
 // and npm. docs/performance.md has the method and the results.
 package main

@@ -49,6 +49,8 @@ func kindWith(level *gridmap.Map, options *match.Options, record string) room.Ki
 			Input:   s.input,
 			Neutral: func(last rules.Input) rules.Input { return rules.Input{AimX: last.AimX, AimY: last.AimY} },
 			Tick:    s.tick,
+			Save:    s.save,
+			Load:    s.load,
 		}
 	}
 	return room.Kind{

@@ -14,7 +14,7 @@ const (
 )
 
 // taken marks a medkit that is gone for now.
-type taken struct{}
+type taken struct{ until uint64 } // a tick
 
 func (s *session) addMedkit(at gridmap.Point) {
 	x, y := at.Center()
@@ -31,9 +31,14 @@ func (s *session) tendMedkits() {
 				continue
 			}
 			me.health = min(me.health+medkitHealing, fullHealth)
-			ecs.Set(s.world, e, taken{})
-			s.match.Room().After(medkitReturn, func() { ecs.Remove[taken](s.world, e) })
+			s.takeMedkit(e, s.match.Room().Tick()+medkitReturn)
 			break
 		}
 	}
+}
+
+func (s *session) takeMedkit(e ecs.Entity, until uint64) {
+	r := s.match.Room()
+	ecs.Set(s.world, e, taken{until})
+	r.After(int(until-r.Tick()), func() { ecs.Remove[taken](s.world, e) })
 }

@@ -26,6 +26,8 @@ func newSession(m *match.Match, limitedView bool) match.Rules[Input] {
 		Leave: s.leave,
 		Input: s.input,
 		Tick:  func() { systems.Run(&s.world, s) },
+		Save:  s.save,
+		Load:  s.load,
 		Plain: match.Plain[Input]{Start: plain.sendStart, State: plain.sendState, Receive: receivePlain},
 	}
 }
