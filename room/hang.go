@@ -11,7 +11,7 @@ const (
 	// profileLabel is the pprof label that holds a goroutine's room.
 	profileLabel = "room"
 	// extraPatience multiplies Options.HangTimeout where slowness has an excuse:
-	// on a crowded server, and for the members of a room whose game is loading.
+	// on a crowded server, and for the members of a room whose game is loading or closing.
 	extraPatience = 4
 	// pauseGap between two looks means that the whole process stood still. The wait
 	// for a hang then starts again, or each step in a debugger would add a look to it.
@@ -30,6 +30,15 @@ type hang struct {
 	stuckFor time.Duration // as counted in looks
 	hung     bool
 	letGo    bool // its members have been
+}
+
+// patiently is guard for game code that may wait for a disk or a database. The
+// members wait extraPatience times as long for it.
+func (r *Room) patiently(f func()) {
+	r.pulse.loading.Store(true)
+	r.guard(f)
+	r.pulse.beginWork() // what follows is timed afresh
+	r.pulse.loading.Store(false)
 }
 
 // noteProgress needs Manager.mu.

@@ -229,3 +229,26 @@ func TestSteppingThroughATickInADebuggerIsNoHang(t *testing.T) {
 		expectEnd(t, member, room.Hung)
 	})
 }
+
+// slowCloser is a game that stores its result in Close.
+type slowCloser struct{ script }
+
+func (*slowCloser) Close(room.Reason) { time.Sleep(9 * time.Second) }
+
+func TestASlowCloseBetweenTwoGamesCostsNobodyASeat(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		kind := scripted(nil)
+		kind.NewGame = func(r *room.Room) (room.Game, error) {
+			r.After(1, func() { r.End(nil) })
+			return &slowCloser{}, nil
+		}
+		m, _ := newManager(t, room.Options{}, kind)
+		member := join(t, m, room.Request{})
+		pass(12 * time.Second)
+		expectEnd(t, member, "")
+		rooms := m.Rooms()
+		if len(rooms) != 1 || rooms[0].Playing {
+			t.Errorf("the list is %v, want one room that waits for a rematch", rooms)
+		}
+	})
+}

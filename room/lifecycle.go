@@ -103,10 +103,7 @@ func (r *Room) markPlaying() error {
 }
 
 func (r *Room) newGame() (game Game, err error) {
-	r.pulse.loading.Store(true)
-	r.guard(func() { game, err = r.kind.NewGame(r) })
-	r.pulse.beginWork() // what follows is timed afresh
-	r.pulse.loading.Store(false)
+	r.patiently(func() { game, err = r.kind.NewGame(r) })
 	return game, err
 }
 
@@ -117,7 +114,7 @@ func (r *Room) finish(result any) {
 		p.ready = false
 		p.played = !p.spectator
 	}
-	r.closeGame(GameOver)
+	r.patiently(func() { r.closeGame(GameOver) })
 	r.noteGameOver()
 	r.tick = 0 // now, so that a timer set between games counts from the next start
 	r.publish(func(l *listing) {

@@ -28,7 +28,8 @@ type Options struct {
 	AllowOverload bool
 	// HangTimeout is how long game code may keep a room's goroutine. The room is
 	// then unlisted, and its connections are closed with [Hung]. They wait four
-	// times as long for Kind.NewGame. Default 2.5 s; negative for no limit.
+	// times as long for Kind.NewGame and [Closer.Close]. Default 2.5 s; negative
+	// for no limit.
 	HangTimeout time.Duration
 	// IdleTimeout closes a room from [Manager.Create] that no player has
 	// entered. Default 30 s; negative for never.

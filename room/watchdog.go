@@ -17,7 +17,7 @@ const lookInterval = 250 * time.Millisecond
 type pulse struct {
 	work    atomic.Uint64 // the number of the piece of work in hand, or 0 between two
 	due     atomic.Int64  // of the next tick, by Manager.now; 0 with no game
-	loading atomic.Bool   // the work is Kind.NewGame
+	loading atomic.Bool   // the work makes, loads or closes a game
 	begun   uint64        // pieces of work so far; the room's own
 }
 
