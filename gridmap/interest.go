@@ -31,6 +31,7 @@ type Interest[K comparable] struct {
 	keys          []K     // by slot
 	slots         map[K]int32
 	free          int32  // a list of unused slots
+	lastSet       int32  // a slot
 	stamp         uint64 // rises with each view update
 	gained, lost  []K
 }
@@ -40,7 +41,8 @@ type node struct {
 	stamp      uint64 // equals the index's stamp if the view being updated holds it
 	generation uint32 // rises when the slot is vacated
 	next, prev int32
-	cell       int32
+	cell       int32 // -1 in an unused slot
+	setNext    int32 // the slot that was set after this one, last time
 }
 
 // NewInterest returns an empty index. It fails if the rectangle is empty or not
@@ -104,7 +106,7 @@ func (ix *Interest[K]) Set(key K, x, y float64) {
 		return
 	}
 	cell := int32(ix.rows.cell(y)*ix.columns.count() + ix.columns.cell(x))
-	slot, known := ix.slots[key]
+	slot, known := ix.guessSlot(key)
 	if !known {
 		slot = ix.occupy(key)
 		ix.link(slot, cell)
@@ -113,6 +115,19 @@ func (ix *Interest[K]) Set(key K, x, y float64) {
 		ix.link(slot, cell)
 	}
 	ix.nodes[slot].x, ix.nodes[slot].y = x, y
+	ix.nodes[ix.lastSet].setNext = slot
+	ix.lastSet = slot
+}
+
+// guessSlot usually spares the map, which is slow when it is large: most games move their entities in the same order
+// every tick.
+func (ix *Interest[K]) guessSlot(key K) (slot int32, known bool) {
+	slot = ix.nodes[ix.lastSet].setNext
+	if slot != 0 && ix.keys[slot] == key && ix.nodes[slot].cell >= 0 {
+		return slot, true
+	}
+	slot, known = ix.slots[key]
+	return slot, known
 }
 
 // Remove takes an entity out, if it is there. Should its key be added again, a
@@ -125,7 +140,7 @@ func (ix *Interest[K]) Remove(key K) {
 	delete(ix.slots, key)
 	ix.unlink(slot)
 	clear(ix.keys[slot : slot+1])
-	ix.nodes[slot] = node{next: ix.free, generation: ix.nodes[slot].generation + 1}
+	ix.nodes[slot] = node{cell: -1, next: ix.free, generation: ix.nodes[slot].generation + 1}
 	ix.free = slot
 }
 

@@ -10,6 +10,7 @@
 // # In a tick
 //
 //   - Entities: [Match.NewID], [Put], [PutOwned], [Match.Teleport], [Player.Control].
+//   - Entities that seldom change: [Keep], [KeepOwned], [Match.Remove], [Options.CheckKept].
 //   - The score and other room-wide state: [SetState].
 //   - Events: [Emit], [EmitTo], [EmitAt]. Commands from clients: [Handle].
 //   - Doors and other changes to the map: set cells of [Match.Map], and clients follow.
@@ -19,6 +20,10 @@
 // # Who sees what
 //
 //   - [Options.ViewRadius], [Options.Fog], [Options.Visible] and [Player.LookFrom].
+//
+// # Sending less
+//
+//   - [room.Kind.SendRate], [Options.Budget] and [Options.Priority]; [Player.SetSendRate] and [Player.SetBudget].
 //
 // # Other audiences
 //

@@ -172,14 +172,15 @@ func TestCheckKeptNamesWhatTheGameForgot(t *testing.T) {
 }
 
 // BenchmarkAtRest times the whole tick of four players with a view radius, in a world where 1,000 entities move.
-// Each world has a server of its own, and they take turns, so that both ratios come from the same moments.
+// Each world has a server of its own, and they take turns, so that the ratios come from the same moments.
 func BenchmarkAtRest(b *testing.B) {
 	worlds := []struct {
 		resting int
+		unseen  int // further resting ones, which are not near a player
 		keep    bool
 		ticks   chan int
 		spent   chan time.Duration
-	}{{resting: 99_000}, {resting: 99_000, keep: true}, {resting: 9_900, keep: true}}
+	}{{resting: 99_000}, {resting: 99_000, keep: true}, {resting: 9_900, keep: true}, {resting: 9_900, unseen: 89_100, keep: true}}
 	var running sync.WaitGroup
 	for i := range worlds {
 		w := &worlds[i]
@@ -187,6 +188,7 @@ func BenchmarkAtRest(b *testing.B) {
 		running.Go(func() {
 			withRig(b, workload{players: 4, zombies: 1000, side: 1024, options: match.Options{ViewRadius: 16}}, func(r *rig) {
 				r.addResting(w.resting, w.keep)
+				r.addUnseen(w.unseen)
 				for ticks := range w.ticks {
 					w.spent <- r.medianTick(ticks)
 				}
@@ -207,6 +209,7 @@ func BenchmarkAtRest(b *testing.B) {
 	b.ReportMetric(spent[1]/float64(b.N), "ns/op")
 	b.ReportMetric(spent[1]/spent[0], "kept/put")
 	b.ReportMetric(spent[1]/spent[2], "tenfold/kept")
+	b.ReportMetric(spent[3]/spent[2], "tenfoldUnseen/kept")
 }
 
 func (r *rig) addResting(count int, keep bool) {
@@ -224,6 +227,17 @@ func (r *rig) addResting(count int, keep bool) {
 		move()
 		for i := range resting {
 			match.Put(a.Match, zombies, resting[i].ID, &resting[i])
+		}
+	}
+}
+
+func (r *rig) addUnseen(count int) {
+	for count > 0 {
+		x, y := 1024*r.random.Float64(), 1024*r.random.Float64()
+		near := func(p *match.Player) bool { return math.Hypot(x-heroOf(p).X, y-heroOf(p).Y) < 64 }
+		if !slices.ContainsFunc(r.arena.Players(), near) {
+			r.arena.keepZombie(x, y)
+			count--
 		}
 	}
 }

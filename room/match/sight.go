@@ -33,10 +33,12 @@ func (s *sight) init(options *Options, grid *gridmap.Map) (err error) {
 		return nil
 	}
 	area := gridmap.InterestOptions{MinX: -mapLessExtent, MinY: -mapLessExtent, MaxX: mapLessExtent, MaxY: mapLessExtent}
+	cellSize := options.ViewRadius + options.ViewMargin
 	if grid != nil {
+		cellSize /= 2 // a search then passes fewer entities that are out of view
 		area = gridmap.InterestOptions{MaxX: float64(grid.Width()), MaxY: float64(grid.Height())}
 	}
-	area.CellSize = max(options.ViewRadius+options.ViewMargin, max(area.MaxX-area.MinX, area.MaxY-area.MinY)/maxBuckets)
+	area.CellSize = max(cellSize, max(area.MaxX-area.MinX, area.MaxY-area.MinY)/maxBuckets)
 	s.index, err = gridmap.NewInterest[*netcode.Replica](area)
 	return err
 }
