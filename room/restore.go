@@ -160,10 +160,7 @@ func (r *Room) loadGame(from checkpoint) error {
 	r.restoreTimers(from.room.Timers)
 	timers := r.countTimers()
 	err = GamePanic // unless Load returns
-	r.pulse.loading.Store(true)
-	r.guard(func() { err = saver.Load(from.game) })
-	r.pulse.beginWork()
-	r.pulse.loading.Store(false)
+	r.patiently(func() { err = saver.Load(from.game) })
 	if err != nil {
 		return err
 	}
