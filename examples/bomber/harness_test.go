@@ -29,7 +29,9 @@ func seeded(level *gridmap.Map, bots int, seed uint64) room.Kind {
 	kind := newKind(level, bots)
 	newGame := kind.NewGame
 	kind.NewGame = func(r *room.Room) (room.Game, error) {
-		_ = r.Post(func() { match.Of(r).Data.(*game).dice.Seed(seed, 0) })
+		if !r.Restoring() {
+			_ = r.Post(func() { match.Of(r).Data.(*game).dice.Seed(seed, 0) })
+		}
 		return newGame(r)
 	}
 	return kind

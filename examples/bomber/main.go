@@ -14,6 +14,7 @@ import (
 	"github.com/gridtick/gridtick/gridmap/mapfile"
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/lobby"
+	"github.com/gridtick/gridtick/room/store"
 	"github.com/gridtick/gridtick/room/webclient"
 	"github.com/gridtick/gridtick/room/webclient/wasmbuild"
 	"github.com/gridtick/gridtick/transport/netsim"
@@ -29,6 +30,7 @@ func main() {
 	lag := flag.Duration("lag", 0, "round trip to add to every connection, such as 200ms")
 	bots := flag.Int("bots", 3, "the most bots to seat in a room")
 	mapPath := flag.String("map", "", "an ASCII map `file`: # is a wall, P a player's start and 4 a crate")
+	state := flag.String("state", "", "`folder` to keep the rooms in, so that they outlive a restart")
 	flag.Parse()
 	switch {
 	case flag.NArg() > 0:
@@ -38,7 +40,15 @@ func main() {
 	case *bots < 0:
 		log.Fatal("-bots must not be negative")
 	}
-	rooms := room.NewManager(nil, newKind(mustOpenLevel(*mapPath), *bots))
+	var options room.Options
+	if *state != "" {
+		folder, err := store.OpenFolder(*state) // the process holds it until it ends
+		if err != nil {
+			log.Fatalf("-state: %v", err)
+		}
+		options.Store = folder
+	}
+	rooms := room.NewManager(&options, newKind(mustOpenLevel(*mapPath), *bots))
 
 	log.Print("compiling the step to WebAssembly, which is slow only the first time")
 	step, err := wasmbuild.Build(context.Background(), "./step")

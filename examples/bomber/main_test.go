@@ -38,6 +38,7 @@ func TestBadFlagsAndMapsGetASentence(t *testing.T) {
 		`invalid value "many"`:         {"-bots", "many"},
 		`unexpected "arena.txt"`:       {"arena.txt"},
 		"no-such-map.txt":              {"-map", "no-such-map.txt"},
+		"-state: ":                     {"-state", writeMap(t, "a file, and no folder")},
 		"is empty":                     {"-map", writeMap(t, "")},
 		"line 2 has 2 cells":           {"-map", writeMap(t, "P.P\n..\n")},
 		"line 1, column 2":             {"-map", writeMap(t, "PxP\n###\n")},

@@ -64,6 +64,10 @@ function watchBomb() {
   const pixel = () => String(canvas.getContext("2d").getImageData(...spark).data);
   const pixelBefore = pixel();
   const frames = [];
+  globalThis.corrected = [];
+  globalThis.room.on("correction", ({ differences }) => {
+    globalThis.corrected.push(differences.map(({ field }) => field));
+  });
   let tappedAt;
   let first;
   return new Promise((resolve) => {
@@ -74,39 +78,38 @@ function watchBomb() {
         dispatchEvent(new KeyboardEvent("keyup", { code: "Space" }));
         return;
       }
-      if (drawn.some(({ kind }) => kind === "flame")) return resolve(frames);
       const bombs = drawn.filter(({ kind }) => kind === "bomb");
       first ??= bombs[0];
       const painted = frames.length < 3 && pixel() !== pixelBefore;
-      frames.push({ ms: now - tappedAt, bombs: bombs.length, same: bombs[0] === first, painted });
+      const crate = globalThis.room.drawnWorld.blocked(1, 2);
+      frames.push({ ms: now - tappedAt, bombs: bombs.length, same: bombs[0] === first, painted, crate });
+      if (!drawn.some(({ kind }) => kind === "flame")) return;
+      globalThis.onFrame = null;
+      resolve(frames);
     };
   });
 }
 
 test("at 200 ms a bomb is on screen in the frame after the key, and the server's takes it over", async (t) => {
-  const map = mapFlag(t, "#########", "#P..5.#P#", "#4#.#####", "#########");
+  const map = mapFlag(t, "#########", "#P....#P#", "#4#.#####", "#########");
   const server = await startExample(t, "bomber", ["-lag", "200ms", "-bots", "1", ...map]);
   const ada = await enter(t, server.url, "Ada");
   await start(ada);
   await until(ada, () => globalThis.room.stats.roundTripMs >= 200);
 
-  const watching = ada.evaluate(watchBomb);
-  await until(ada, () => globalThis.drawn.some(({ kind }) => kind === "bomb"));
-  await hold(ada, "d", () => globalThis.room.me.state.x === 5.5);
-  const frames = await watching;
+  // Ada stays on her bomb, since running from it would depend on the machine's speed.
+  const frames = await ada.evaluate(watchBomb);
+  const fire = frames.pop();
 
   // A key is read once a tick, so a frame that is shorter than a tick may come before that.
   const longestTickMs = (1000 / 60) * 1.06;
   const shown = frames.findIndex(({ painted }) => painted);
   t.diagnostic(`painted in frame ${shown + 1} after the key, at ${frames[shown]?.ms.toFixed(1)} ms`);
   assert.ok(shown === 0 || (shown === 1 && frames[0].ms < longestTickMs), JSON.stringify(frames.slice(0, 3)));
-  const lasting = frames.slice(shown, frames.findLastIndex(({ bombs }) => bombs > 0) + 1);
-  assert.ok(lasting.every(({ bombs, same }) => bombs === 1 && same));
-  t.diagnostic(`${frames.length - shown - lasting.length} frames between the bomb and its fire`);
-  assert.ok(lasting.at(-1).ms > 2000, "the bomb lasts for its fuse");
-  assert.equal(await ada.evaluate(() => globalThis.room.world.blocked(1, 2)), false);
-  assert.equal(await ada.evaluate(() => globalThis.room.me.state.bombs), 2);
-  assert.equal(await ada.evaluate(() => globalThis.room.stats.corrections), 0);
+  assert.ok(frames.slice(shown).every(({ bombs, same, crate }) => bombs === 1 && same && crate));
+  assert.ok(fire.ms > 2000 && fire.bombs === 0 && !fire.crate, JSON.stringify(fire));
+  const [corrected] = await ada.evaluate(() => globalThis.corrected);
+  assert.ok(corrected.includes("alive"), `the first correction is of ${corrected}, not of her fall`);
 });
 
 test("an invited friend takes a bot's seat, wins a match, and gets a rematch", async (t) => {
@@ -179,4 +182,24 @@ test("the game goes on after a cut link and a reload, and a dead server is expla
   await server.stop("SIGINT");
   await button(ada, "Reconnect").waitFor();
   await screenshot(ada, "bomber-stopped");
+});
+
+test("with -state a game goes on in the same page after the server is killed", async (t) => {
+  const flags = ["-bots", "1", "-state", folder(t), ...mapFlag(t, "P.6...#P")];
+  const server = await startExample(t, "bomber", flags);
+  const ada = await enter(t, server.url, "Ada");
+  await start(ada);
+  await hold(ada, "d", () => globalThis.room.me.state.x === 5.5);
+  // Long enough for a checkpoint to hold the walk.
+  const saved = (await ada.evaluate(() => globalThis.room.tick)) + 5 * 60;
+  await ada.waitForFunction((tick) => globalThis.room.tick > tick, saved);
+
+  await server.stop("SIGKILL");
+  await ada.getByText("Reconnecting").waitFor();
+  const next = await startExample(t, "bomber", ["-addr", `127.0.0.1:${server.port}`, ...flags]);
+  await until(ada, () => globalThis.room.playing && globalThis.room.me?.state.x === 5.5);
+  assert.equal(await ada.evaluate(() => globalThis.room.me.state.range), 3);
+  await hold(ada, "a", () => globalThis.room.me.state.x === 0.5);
+  await ada.getByText("Bot 1").first().waitFor({ state: "attached" });
+  await next.stop("SIGKILL");
 });
