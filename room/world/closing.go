@@ -61,10 +61,11 @@ func (k *keeper[S]) finish(why room.Reason) {
 	switch {
 	case err != nil:
 	case !goesOn:
-		err = k.writeLast(ctx, true)
+		k.giveUpAll()
+		err = k.writeLast(ctx)
 	case saved != nil && bytes.Equal(saved, k.encoded):
 		// Its next life writes them too, but that may be long from now.
-		err = k.writeLast(ctx, false)
+		err = k.writeLast(ctx)
 	}
 	if err != nil && !goesOn {
 		k.room.Logger().Error("the room has closed, and its last changes to saves did not reach the store", "error", err)
@@ -89,10 +90,26 @@ func (k *keeper[S]) awaitEnd(ctx context.Context) (saved []byte, err error) {
 	}
 }
 
-// writeLast writes each save as it was last captured, and with giveUp leaves none held.
-func (k *keeper[S]) writeLast(ctx context.Context, giveUp bool) error {
+// giveUpAll is for a room whose checkpoint is gone. From here on a login elsewhere can take any of its saves, so what
+// has changed is written as one, or not at all.
+func (k *keeper[S]) giveUpAll() {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.trades++
+	for _, e := range k.entries {
+		if !e.void && !e.content.equal(e.stored) {
+			e.trade = k.trades
+		}
+		e.player = nil
+		e.mayBeGone = false
+		k.beginRelease(e)
+	}
+}
+
+// writeLast writes each save as it was last captured.
+func (k *keeper[S]) writeLast(ctx context.Context) error {
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
-		b := k.collectLast(giveUp)
+		b := k.collectLast()
 		if len(b.entries) == 0 {
 			return nil
 		}
@@ -103,15 +120,11 @@ func (k *keeper[S]) writeLast(ctx context.Context, giveUp bool) error {
 	}
 }
 
-func (k *keeper[S]) collectLast(giveUp bool) *batch[S] {
+func (k *keeper[S]) collectLast() *batch[S] {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	for _, e := range k.entries {
 		e.busy = false // it may have been waiting for a checkpoint
-		if giveUp {
-			e.player = nil
-			k.beginRelease(e)
-		}
 	}
 	return k.collect(true)
 }

@@ -156,7 +156,7 @@ func (k *keeper[S]) noteTraded(b *batch[S], err error) {
 	for _, c := range b.together {
 		e := b.entries[c]
 		// Nobody could take a save that is in a checkpoint, so the room's earlier life had traded and given it up.
-		gaveUp := e.restored && e.player == nil && errors.Is(c.err, errLeaseLost)
+		gaveUp := e.mayBeGone && errors.Is(c.err, errLeaseLost)
 		if gaveUp || err == nil && e.trade <= b.trades {
 			e.trade = 0
 		}

@@ -26,6 +26,7 @@ const period = time.Second / 30
 type save struct {
 	Items []string `json:"items"`
 	Level int      `json:"level"`
+	Marks []int    `json:"marks,omitempty"`
 }
 
 // field is a game whose only state is the items on its ground.
@@ -49,7 +50,12 @@ type savedField struct{ field }
 func (f *savedField) Save() ([]byte, error)   { return json.Marshal(f.ground) }
 func (f *savedField) Load(saved []byte) error { return json.Unmarshal(saved, &f.ground) }
 
-func groundOf(r *room.Room) *[]string { return &r.Game().(*savedField).ground }
+func groundOf(r *room.Room) *[]string {
+	if saved, ok := r.Game().(*savedField); ok {
+		return &saved.ground
+	}
+	return &r.Game().(*field).ground
+}
 
 // site is servers that share a store, and their clients, on a fake clock.
 type site struct {

@@ -30,6 +30,7 @@ type keeper[S any] struct {
 	ledger  ledger
 	holder  holder // with no lease
 	zone    string // "" in a room that is no zone
+	mayEnd  bool   // the room is not persistent, so its checkpoint will go
 	running sync.WaitGroup
 
 	mu      sync.Mutex
@@ -56,10 +57,10 @@ type entry[S any] struct {
 	loadedAt time.Time
 	released chan struct{} // set once the save is to be given up, and closed when it is
 
-	trade    uint64 // the latest call of Together that is not durable, or 0
-	busy     bool   // it is being loaded or written
-	void     bool   // its content must not be written
-	restored bool   // it came from a checkpoint
+	trade     uint64 // the latest call of Together that is not durable, or 0
+	busy      bool   // it is being loaded or written
+	void      bool   // its content must not be written
+	mayBeGone bool   // a checkpoint had it as leaving, so the room's earlier life may have given it up
 }
 
 type waiter struct {
@@ -77,6 +78,7 @@ func (s saves[S]) Open(m *room.Manager, r *room.Room, life string) room.RoomSave
 		room:    r,
 		ledger:  s.world.ledger(m),
 		holder:  holder{Room: r.ID(), Life: life, Epoch: r.Epoch()},
+		mayEnd:  s.mayEnd,
 		entries: map[string]*entry[S]{},
 	}
 	if s.zoned {
@@ -201,7 +203,7 @@ func (k *keeper[S]) Restore(encoded []byte) error {
 // The functions below need k.mu.
 
 func (k *keeper[S]) restoreEntry(s savedEntry, p *room.Player) (err error) {
-	e := &entry[S]{keeper: k, lease: lease{name: s.Name, holder: k.holder}, content: s.content, restored: true}
+	e := &entry[S]{keeper: k, lease: lease{name: s.Name, holder: k.holder}, content: s.content}
 	e.lease.holder.Lease = s.Lease
 	if s.Trading {
 		k.trades = 1
@@ -212,6 +214,7 @@ func (k *keeper[S]) restoreEntry(s savedEntry, p *room.Player) (err error) {
 	}
 	k.entries[s.Name] = e
 	if p == nil {
+		e.mayBeGone = true
 		k.beginRelease(e)
 		return nil
 	}
@@ -227,12 +230,17 @@ func (k *keeper[S]) capture(wanted func(*entry[S]) bool) {
 	// A save that cannot be encoded panics, and then the other side of its trade must not have been taken either.
 	contents := map[*entry[S]]content{}
 	for _, e := range k.entries {
-		if e.player != nil && wanted(e) {
+		if e.player != nil && (k.mayEnd || wanted(e)) {
 			contents[e] = k.world.encode(e.value, cmp.Or(k.zone, e.content.Zone))
 		}
 	}
 	k.encoded = nil
 	for e, c := range contents {
+		// An item may have passed from save to save by way of the room, and no checkpoint will be left to say so.
+		if k.mayEnd && !e.void && !c.equal(e.content) {
+			k.trades++
+			e.trade = k.trades
+		}
 		e.content = c
 	}
 }

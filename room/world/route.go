@@ -13,8 +13,9 @@ import (
 
 // saves implements room.Saves for one of a world's kinds.
 type saves[S any] struct {
-	world *World[S]
-	zoned bool
+	world  *World[S]
+	zoned  bool
+	mayEnd bool
 }
 
 // A leaver is an identity whose save a room of that manager is giving up.

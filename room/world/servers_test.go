@@ -138,10 +138,10 @@ func (s *site) serverOf(roomID string) *server {
 	return nil
 }
 
-// dial takes "home" to be the oldest server that runs.
+// dial takes "home" to be the oldest server that is not stopping.
 func (s *site) dial(url, identity, protocol string) (transport.Conn, error) {
 	for _, v := range s.running() {
-		if url == "home" || url == v.url {
+		if url == "home" && !v.Draining() || url == v.url {
 			far, near := transport.Pipe(&transport.PipeOptions{Protocol: protocol})
 			v.lobby.Serve(far, room.Identity{ID: identity})
 			return wire{near, v}, nil

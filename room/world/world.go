@@ -100,7 +100,7 @@ func (w *World[S]) Kind(kind room.Kind) room.Kind {
 
 // WithSaves gives the players of an ordinary kind of room their saves, as in a match that a party enters from a zone.
 func (w *World[S]) WithSaves(kind room.Kind) room.Kind {
-	kind.Saves = saves[S]{world: w}
+	kind.Saves = saves[S]{world: w, mayEnd: !kind.Persistent && !kind.Zoned}
 	return kind
 }
 
