@@ -173,7 +173,7 @@ linters:
             - { pkg: github.com/golang-jwt, desc: only room/account needs JWT }
         drivers:
           list-mode: lax
-          files: [$all, "!$test", "!${base-path}/examples/town/**"]
+          files: [$all, "!$test", "!${base-path}/examples/town/**", "!${base-path}/examples/internal/worldbench/**"]
           deny:
             - { pkg: modernc.org/sqlite, desc: &driver a program chooses its own database driver }
             - { pkg: github.com/jackc, desc: *driver }

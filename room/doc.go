@@ -14,6 +14,8 @@
 //   - Follow drops and resumes: [Resumer].
 //   - End a game or a room, or remove a player: [Room.End], [Room.Close],
 //     [Room.Remove], [Player.Disconnect].
+//   - Move players to another room: [Room.Transfer]. Package world has zones and saves.
+//   - Refuse a newcomer after slow work: [Kind.Admit].
 //   - Seat bots: [Kind.Bots], [Room.AddBot].
 //   - Keep a room from waiting for ever: [Kind.ReadyTimeout], [Kind.WaitTimeout].
 //   - Do something later: [Room.After], [Room.Every].

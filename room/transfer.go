@@ -2,9 +2,10 @@ package room
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
+
+	json "github.com/goccy/go-json"
 
 	"github.com/gridtick/gridtick/transport"
 )

@@ -3,7 +3,6 @@ package world_test
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -11,6 +10,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	json "github.com/goccy/go-json"
 
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/client"

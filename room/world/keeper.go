@@ -2,11 +2,12 @@ package world
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"slices"
 	"sync"
 	"time"
+
+	json "github.com/goccy/go-json"
 
 	"github.com/gridtick/gridtick/room"
 )

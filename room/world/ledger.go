@@ -3,11 +3,12 @@ package world
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 	"sync"
+
+	json "github.com/goccy/go-json"
 
 	"github.com/gridtick/gridtick/room/store"
 )

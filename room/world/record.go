@@ -3,8 +3,9 @@ package world
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
+
+	json "github.com/goccy/go-json"
 )
 
 // recordFormat is the version of the stored form, which docs/zones.md specifies.

@@ -2,11 +2,12 @@ package world
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+
+	json "github.com/goccy/go-json"
 
 	"github.com/gridtick/gridtick/room"
 )

@@ -2,12 +2,14 @@ package world_test
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
 	"time"
+
+	json "github.com/goccy/go-json"
 
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/client"
@@ -138,6 +140,11 @@ func TestAnAnonymousClientIsRefused(t *testing.T) {
 		s.start()
 		expect(t, "refusal", s.refusal(""), world.NoIdentity)
 	})
+}
+
+func TestAFieldThatWouldNotBeSavedIsRefusedAtTheStart(t *testing.T) {
+	defer func() { expect(t, "the panic names it", strings.Contains(fmt.Sprint(recover()), ".coins"), true) }()
+	world.New(world.Options[struct{ coins int }]{})
 }
 
 func TestNewSaveIsForNewcomersAlone(t *testing.T) {

@@ -2,7 +2,6 @@ package world_test
 
 import (
 	"bytes"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -12,6 +11,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	json "github.com/goccy/go-json"
 
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/client"

@@ -1,10 +1,11 @@
 package world_test
 
 import (
-	"encoding/json"
 	"strings"
 	"testing"
 	"time"
+
+	json "github.com/goccy/go-json"
 
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/world"

@@ -3,11 +3,13 @@ package world
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"sync"
+
+	json "github.com/goccy/go-json"
 
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/store"
@@ -49,7 +51,7 @@ type Options[S any] struct {
 }
 
 // World gives each identity a save and one seat, across the rooms of its kinds and across nodes. Saves are kept in
-// the manager's store, as encoding/json writes an S.
+// the manager's store, as the JSON of an S.
 //
 // The functions in [Options] are called from any goroutine. Call the methods that take players on their room's.
 type World[S any] struct {
@@ -60,7 +62,7 @@ type World[S any] struct {
 	leaving sync.Map // by leaver, a channel that is closed when its room has given up its save
 }
 
-// New returns a world. It panics if S cannot be written as JSON, or the options are invalid.
+// New returns a world. It panics if S cannot be written as JSON or has an unexported field, or if the options are invalid.
 func New[S any](options Options[S]) *World[S] {
 	options.Collection = cmp.Or(options.Collection, "saves")
 	options.Zones = slices.Clone(options.Zones)
@@ -68,11 +70,27 @@ func New[S any](options Options[S]) *World[S] {
 	if err != nil {
 		panic(fmt.Errorf("world: Options.Collection: %w", err))
 	}
-	_, err = json.Marshal(new(S))
+	err = checkType[S]()
 	if err != nil {
 		panic(fmt.Errorf("world: a save must be JSON: %w", err))
 	}
 	return &World[S]{options: options}
+}
+
+// checkType catches the field that JSON would pass over in silence.
+func checkType[S any]() error {
+	_, err := json.Marshal(new(S))
+	_, encodesItself := any(new(S)).(json.Marshaler)
+	t := reflect.TypeFor[S]()
+	if err != nil || encodesItself || t.Kind() != reflect.Struct {
+		return err
+	}
+	for field := range t.Fields() {
+		if !field.IsExported() && !field.Anonymous && field.Tag.Get("json") != "-" {
+			return fmt.Errorf(`%v.%s would not be saved: export it, or tag it json:"-"`, t, field.Name)
+		}
+	}
+	return nil
 }
 
 // Kind makes kind the one whose rooms are the world's zones; see room.Kind.Zoned. Its NewGame learns which zone to make

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/gridtick/gridtick/netcode"
+	"github.com/gridtick/gridtick/room/client"
+)
+
+// joiners is how many bots are logging in at once.
+const joiners = 32
+
+// runBots updates all bots from one loop, which costs the machine less than a timer for each.
+func runBots(ctx context.Context) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go func() {
+		_, _ = io.Copy(io.Discard, os.Stdin) // any end means the same
+		stop()
+	}()
+
+	joined := make(chan *client.Client, *bots)
+	for first := range joiners {
+		go func() {
+			for n := first; n < *bots; n += joiners {
+				c, err := join(ctx, n)
+				if err != nil {
+					log.Printf("bot %d: %v", n, err)
+					return
+				}
+				joined <- c
+			}
+		}()
+	}
+
+	var playing []*client.Client
+	ticks := time.Tick(time.Second / time.Duration(*tickRate))
+	for ctx.Err() == nil {
+		<-ticks
+		for len(joined) > 0 {
+			playing = append(playing, <-joined)
+		}
+		for _, c := range playing {
+			_ = c.Update() // the server counts the connections
+		}
+	}
+	return nil
+}
+
+func join(ctx context.Context, n int) (*client.Client, error) {
+	c, err := client.Dial(ctx, *botsURL, &client.Options{Token: fmt.Sprintf("bot-%d", n)})
+	if err != nil {
+		return nil, err
+	}
+	zone := map[string]string{"map": strconv.Itoa(n % *zones)}
+	err = c.QuickMatch(client.Request{Properties: zone}).Wait(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return c, netcode.SetInput(c.Game(), input{DX: 1})
+}
