@@ -64,6 +64,8 @@ type line struct {
 	stalledUntil    time.Duration
 	bytesPerSecond  int // 0 for no limit
 	busyUntil       time.Duration
+	loss            float64
+	resend          time.Duration // what a loss adds
 	random          *rand.Rand
 	queue           []packet
 }
@@ -79,6 +81,9 @@ func (l *line) send(now time.Duration, data []byte) {
 		now = l.busyUntil
 	}
 	due := now + l.latency + time.Duration(l.random.Int64N(int64(l.jitter)+1))
+	for l.loss > 0 && l.random.Float64() < l.loss {
+		due += l.resend
+	}
 	l.queue = append(l.queue, packet{due, slices.Clone(data)})
 }
 

@@ -4,7 +4,8 @@ package netcode
 //
 // A player earns one step a tick and can bank half a second's worth, spent at one extra step a tick: a burst after a
 // stall catches up, and a flood gains nothing. What the bank cannot cover is dropped, oldest first. When inputs come
-// unevenly, the queue lets a few wait instead of spending an extra step on them, so that the player moves evenly.
+// unevenly, the queue lets a few wait instead of spending an extra step on them, so that the player moves evenly. That
+// hold delays every input, so it is kept only while gaps are frequent, as with jitter, and not for an odd lost packet.
 type inputQueue struct {
 	ring                  []uint64 // entries: a sequence number, a view time and a record
 	entryWords            int
@@ -19,14 +20,19 @@ type inputQueue struct {
 	hold, maxHold int // inputs that may wait with no extra step
 	starved       int // ticks in a row with no input
 
-	window, windowLeft int // hold shrinks when a whole window did not need it
-	low, high          int // depth in this window
+	window, windowLeft int // ticks
+	low                int // the least depth in this window
+	gaps, closeCalls   int // times in this window that the queue ran dry, and that it came down to its last input
+	lastLength         int
 }
 
 const (
 	entryHeader = 2
 	// usualEntries is the ring's size until a burst needs its whole capacity, which on a clean link is never.
 	usualEntries = 4
+	// In one window, this many gaps add an input to the hold, and fewer gaps and close calls than that take one off.
+	gapsToHold = 5
+	usesToKeep = 3
 )
 
 func newInputQueue(tickRate, recordWords int) inputQueue {
@@ -52,7 +58,8 @@ func (q *inputQueue) clear() {
 func (q *inputQueue) startWindow() {
 	q.windowLeft = q.window
 	q.low = q.capacity()
-	q.high = 0
+	q.gaps = 0
+	q.closeCalls = 0
 }
 
 // received counts every input so far.
@@ -119,14 +126,11 @@ func (q *inputQueue) tick() (steps int) {
 	q.credit = min(q.credit, q.bank) + 1
 	if q.length == 0 {
 		q.starved++
-		q.startWindow()
 		return 0
 	}
-	// A short gap is jitter, which a buffer hides. A long one is a stall, and no reason to add delay.
-	if q.consumed > 0 && q.starved <= q.maxHold {
-		q.hold = min(q.hold+q.starved, q.maxHold)
+	if q.starved > 0 {
+		q.endGap()
 	}
-	q.starved = 0
 	if q.overflowed || q.length > q.credit+q.maxHold {
 		q.dropTo(q.credit + q.hold)
 		q.overflowed = false
@@ -140,14 +144,33 @@ func (q *inputQueue) tick() (steps int) {
 	return steps
 }
 
-// review gives back delay that a whole window has not needed.
+// endGap counts a short gap, which a hold would hide. A long one is a stall, and no reason to add delay.
+func (q *inputQueue) endGap() {
+	short := q.consumed > 0 && q.starved <= q.maxHold
+	q.starved = 0
+	q.low = 0
+	q.gaps++
+	switch {
+	case !short:
+		q.startWindow()
+	case q.gaps >= gapsToHold:
+		q.hold = min(q.hold+1, q.maxHold)
+		q.startWindow()
+	}
+}
+
+// review gives back delay that a whole window has seldom needed.
 func (q *inputQueue) review() {
-	q.low, q.high = min(q.low, q.length-1), max(q.high, q.length-1)
+	q.low = min(q.low, q.length-1)
+	if q.length == 1 && q.lastLength > 1 {
+		q.closeCalls++
+	}
+	q.lastLength = q.length
 	q.windowLeft--
 	if q.windowLeft > 0 {
 		return
 	}
-	if q.high-q.low < q.hold {
+	if q.hold > 0 && q.gaps+q.closeCalls < usesToKeep {
 		q.hold--
 	}
 	if standing := q.low - q.hold; standing > 0 && q.credit == 1 {

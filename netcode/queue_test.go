@@ -141,6 +141,41 @@ func TestBufferEvensOutJitterAndGoesWhenTheLinkIsClean(t *testing.T) {
 	s.run(time.Second)
 }
 
+// Run it with -v to see what the hold costs and buys on each link.
+func TestTheHoldHidesJitterAndAddsLittleDelayForAnOddLostPacket(t *testing.T) {
+	const ms = time.Millisecond
+	links := []struct {
+		name           string
+		jitter, resend time.Duration
+		loss           float64
+		slowestAck     time.Duration
+		mostStill      float64 // the share of ticks in which others see the player stand
+	}{
+		{"clean", 0, 0, 0, 135 * ms, 0},
+		{"60 ms of jitter", 60 * ms, 0, 0, 215 * ms, 0.01},
+		{"2% loss on TCP", 0, 133 * ms, 0.02, 150 * ms, 0.1},
+		{"5% loss on a lane", 0, 33 * ms, 0.05, 160 * ms, 0.03},
+	}
+	for _, link := range links {
+		s := newStage(t, nil)
+		a := s.play("a", 50*ms, link.jitter)
+		a.up.loss, a.up.resend, a.down.loss, a.down.resend = link.loss, link.resend, link.loss, link.resend
+		s.run(5 * time.Second)
+		var acks []time.Duration
+		a.options.OnAck = func(latency time.Duration) { acks = append(acks, latency) }
+		a.steps = nil
+		s.run(120 * time.Second)
+		slices.Sort(acks)
+		median := acks[len(acks)/2]
+		ticks := len(a.steps)
+		still := float64(len(slices.DeleteFunc(a.steps, func(n int) bool { return n > 0 }))) / float64(ticks)
+		t.Logf("%s: the median ack takes %v, and %.1f%% of ticks have no step", link.name, median, 100*still)
+		if median > link.slowestAck || still > link.mostStill {
+			t.Errorf("%s: want at most %v and %v%%", link.name, link.slowestAck, 100*link.mostStill)
+		}
+	}
+}
+
 func TestNeutralInputsFollowStarvedTicks(t *testing.T) {
 	s := newStage(t, &ServerOptions{NeutralAfter: 3})
 	p := newPusher(s, "a")
