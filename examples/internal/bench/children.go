@@ -27,6 +27,8 @@ func runChild(ctx context.Context, game Game, role string, args []string) error 
 	case "portable-server", "tls-server":
 		serveVariant(ctx, game, role == "tls-server")
 		return nil
+	case "link":
+		return forwardPackets(ctx, line)
 	case "tls-bots":
 		o := load.Options{Game: game.Bots, Ready: func() { fmt.Println("READY") }, Progress: func(load.Report) {}}
 		_, err := fmt.Sscan(line, &o.URL, &o.Rooms, &o.Players, &o.WarmUp, &o.For)

@@ -29,10 +29,13 @@ var (
 	memory   = column{"KiB per player", func(s sample) float64 { return s.Memory }, true}
 	ackP50   = column{"ack p50, ms", func(s sample) float64 { return s.AckP50 }, false}
 	ackP99   = column{"ack p99, ms", func(s sample) float64 { return s.AckP99 }, false}
+	stale    = column{"% stale", func(s sample) float64 { return s.StalePercent }, true}
+	laneWait = column{"last lane opened, s", func(s sample) float64 { return s.LaneSeconds }, false}
 	overruns = column{"% overrun", func(s sample) float64 { return s.Overruns }, true}
 
 	columns = []column{
-		cpu, core, tick, memory, ackP50, ackP99, overruns,
+		cpu, core, tick, memory, ackP50, ackP99, overruns, stale,
+		{"lanes", func(s sample) float64 { return float64(s.Lanes) }, false}, laneWait,
 		{"B down", func(s sample) float64 { return s.DownBytesPerTick }, false},
 		{"B up", func(s sample) float64 { return s.UpBytesPerTick }, false},
 		{"in view", func(s sample) float64 { return s.InView }, false},

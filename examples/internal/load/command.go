@@ -69,6 +69,7 @@ func Command(ctx context.Context, game Game, args []string, stdout, stderr io.Wr
 }
 
 func describe(r Report) string {
-	return fmt.Sprintf("%d players, %.1f B down and %.1f B up a tick, ack p50 %.1f ms and p99 %.1f ms, %d corrections, %d errors",
-		r.Players, r.DownBytesPerTick, r.UpBytesPerTick, r.AckP50, r.AckP99, r.Corrections, r.Errors)
+	return fmt.Sprintf("%d players, %.1f B down and %.1f B up a tick, ack p50 %.1f ms and p99 %.1f ms, "+
+		"%.2f%% stale, %d lanes, %d corrections, %d errors",
+		r.Players, r.DownBytesPerTick, r.UpBytesPerTick, r.AckP50, r.AckP99, r.StalePercent, r.Lanes, r.Corrections, r.Errors)
 }

@@ -69,6 +69,9 @@ func (d *driver) act(b *bot) {
 	}
 	_ = b.Update() // an end has been reported through OnLeft
 	d.tally.countProgress(b, d.options.Wait)
+	if b.probe {
+		d.tally.countStaleTime(b) // also of a freeze that never ends
+	}
 	if d.options.Churn > 0 && b.Connected() && d.random.IntN(ticksBetweenCuts) == 0 {
 		b.conn.Close(transport.Lost)
 	}
@@ -100,6 +103,7 @@ func (d *driver) retire() {
 			return false
 		}
 		for _, b := range p.bots {
+			d.tally.countLane(b, false)
 			isThis := func(other *bot) bool { return other == b }
 			d.bySlot[b.slot] = slices.DeleteFunc(d.bySlot[b.slot], isThis)
 			d.probes = slices.DeleteFunc(d.probes, isThis)

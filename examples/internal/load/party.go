@@ -9,6 +9,7 @@ import (
 	"github.com/gridtick/gridtick/netcode"
 	"github.com/gridtick/gridtick/room/client"
 	"github.com/gridtick/gridtick/transport"
+	"github.com/gridtick/gridtick/transport/webtransport"
 )
 
 // party is the bots of one room.
@@ -26,6 +27,9 @@ type bot struct {
 	probe  bool           // reads every slot, to time acknowledgements
 	played bool
 	seen   netcode.Stats // as last counted
+
+	startedAt, snapshotAt, watchedUntil time.Time
+	hadLane, hasLane                    bool
 }
 
 // gather connects a room's worth of bots, seats them and starts their game.
@@ -75,13 +79,10 @@ func connect(ctx context.Context, o *Options, random *rand.Rand) (*bot, error) {
 			b.conn, err = transport.Dial(ctx, url, dial)
 			return b.conn, err
 		},
+		Lane:    webtransport.Dial,
 		OnError: b.fail,
 		OnLeft:  func(why transport.Reason) { b.fail(fmt.Errorf("out of the room: %w", why)) },
-		Game: netcode.ClientOptions{OnAck: func(latency time.Duration) {
-			if b.probe {
-				b.tally.countAck(latency)
-			}
-		}},
+		Game:    netcode.ClientOptions{OnAck: b.noteAck, OnSnapshot: b.noteSnapshot},
 	}
 	var err error
 	b.Client, err = client.Dial(ctx, o.URL, options)
@@ -93,6 +94,19 @@ func connect(ctx context.Context, o *Options, random *rand.Rand) (*bot, error) {
 		return nil, err
 	}
 	return b, nil
+}
+
+func (b *bot) noteAck(latency time.Duration) {
+	if b.probe {
+		b.tally.countAck(latency)
+	}
+}
+
+func (b *bot) noteSnapshot(uint64) {
+	if b.probe {
+		b.tally.countStaleTime(b)
+		b.snapshotAt = time.Now()
+	}
 }
 
 func (b *bot) fail(err error) {

@@ -5,7 +5,11 @@ import (
 	"time"
 )
 
-const ackResolution = 100 * time.Microsecond
+const (
+	ackResolution = 100 * time.Microsecond
+	// staleAfter is how long after the last snapshot a player sees the world freeze.
+	staleAfter = 100 * time.Millisecond
+)
 
 // Report is what the bots measured. Bytes are payload, per player and tick.
 type Report struct {
@@ -16,6 +20,11 @@ type Report struct {
 	AckP50           float64 `json:"ack_ms_p50"`
 	AckP99           float64 `json:"ack_ms_p99"`
 	Errors           int     `json:"errors"`
+	// StalePercent is the share of time in which a bot's newest snapshot had come over 100 ms before.
+	StalePercent float64 `json:"stale_percent"`
+	// Lanes is how many bots have a datagram lane. The last to get one had played for LaneSeconds.
+	Lanes       int     `json:"lanes"`
+	LaneSeconds float64 `json:"lane_seconds"`
 	// InputsPerSecond is per player. Below 30, the bots did not keep up.
 	InputsPerSecond float64 `json:"inputs_per_second"`
 	// InView is how many players each one knows of, itself included.
@@ -29,6 +38,8 @@ type tally struct {
 	arrived   int // bots that have begun to play, or to wait
 	errors    int
 	lastError error
+	lanes     int
+	laneWait  time.Duration
 	window
 }
 
@@ -37,6 +48,7 @@ type window struct {
 	since                          time.Time
 	down, up                       int64
 	snapshots, inputs, corrections int
+	watched, stale                 time.Duration
 	looks, inView                  int
 	acks                           [5 * time.Second / ackResolution]int32
 }
@@ -60,12 +72,48 @@ func (t *tally) countAck(latency time.Duration) {
 	t.acks[min(int(latency/ackResolution), len(t.acks)-1)]++
 }
 
+// countStaleTime adds a probe's time since the previous call.
+func (t *tally) countStaleTime(b *bot) {
+	now := time.Now()
+	elapsed := now.Sub(b.watchedUntil)
+	b.watchedUntil = now
+	if b.snapshotAt.IsZero() {
+		return
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.watched += elapsed
+	t.stale += min(elapsed, max(now.Sub(b.snapshotAt)-staleAfter, 0))
+}
+
+func (t *tally) countLane(b *bot, open bool) {
+	if open == b.hasLane {
+		return
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	b.hasLane = open
+	if !open {
+		t.lanes--
+		return
+	}
+	t.lanes++
+	if !b.hadLane {
+		b.hadLane = true
+		t.laneWait = max(t.laneWait, time.Since(b.startedAt))
+	}
+}
+
 func (t *tally) countProgress(b *bot, waiting bool) {
+	if b.played {
+		t.countLane(b, b.Lane().Open)
+	}
 	now := b.Game().Stats()
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if !b.played && (waiting || b.Game().Playing()) {
 		b.played = true
+		b.startedAt = time.Now()
 		t.arrived++
 	}
 	t.down += now.BytesIn - b.seen.BytesIn
@@ -94,6 +142,9 @@ func (t *tally) report(players int) Report {
 		AckP50:           t.ackMilliseconds(0.5),
 		AckP99:           t.ackMilliseconds(0.99),
 		Errors:           t.errors,
+		StalePercent:     100 * float64(t.stale) / float64(max(t.watched, 1)),
+		Lanes:            t.lanes,
+		LaneSeconds:      t.laneWait.Seconds(),
 		InputsPerSecond:  float64(t.inputs) / float64(players) / max(time.Since(t.since).Seconds(), 1e-9),
 		InView:           float64(t.inView) / float64(max(t.looks, 1)),
 	}
