@@ -302,7 +302,10 @@ func predictionSession(t *testing.T) sessionVector {
 	a := s.play("p1", 40*time.Millisecond, 30*time.Millisecond)
 	a.frame = 23171 * time.Microsecond
 	other := s.walkers[s.spawn(walker{})]
-	s.onTick = func() { other.X, other.Facing = other.X+0.125, other.Facing+0.5 }
+	s.onTick = func() {
+		other.X, other.Facing = other.X+0.125, other.Facing+0.5
+		a.peer.inputs.gaps = gapsToHold // so that this short session has a hold, and with it a queue depth
+	}
 	tp := record(a, true)
 	for _, act := range []func(){
 		func() { tp.press(walkInput{DX: 1}) },

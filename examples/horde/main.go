@@ -10,15 +10,14 @@ import (
 	"io/fs"
 	"net/http"
 	"os"
-	"time"
 
 	"github.com/gridtick/gridtick/examples/horde/internal/game"
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/lobby"
 	"github.com/gridtick/gridtick/room/store"
 	"github.com/gridtick/gridtick/room/webclient"
-	"github.com/gridtick/gridtick/transport"
 	"github.com/gridtick/gridtick/transport/netsim"
+	"github.com/gridtick/gridtick/transport/webtransport"
 )
 
 //go:embed web
@@ -26,7 +25,8 @@ var files embed.FS
 
 type settings struct {
 	addr   string
-	lag    time.Duration
+	udp    string
+	link   netsim.Options
 	state  string
 	record string
 	replay string
@@ -35,11 +35,13 @@ type settings struct {
 func main() {
 	var s settings
 	flag.StringVar(&s.addr, "addr", ":8080", "`address` to listen on")
-	flag.DurationVar(&s.lag, "lag", 0, "round trip to add to every connection, such as 150ms")
+	flag.StringVar(&s.udp, "udp", "", "UDP `address` for the datagram lanes of players on lossy links (default: off)")
+	link := netsim.Flags(flag.CommandLine)
 	flag.StringVar(&s.state, "state", "", "`folder` to keep the games in, so that they outlive a restart")
 	flag.StringVar(&s.record, "record", "", "`folder` to record every game in")
 	flag.StringVar(&s.replay, "replay", "", "a recorded `file` for the page to show in place of the game")
 	flag.Parse()
+	s.link = *link
 	if err := run(s, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "horde:", err)
 		os.Exit(1)
@@ -50,8 +52,6 @@ func run(s settings, args []string) error {
 	switch {
 	case len(args) > 0:
 		return fmt.Errorf("unexpected %q: horde takes only flags", args[0])
-	case s.lag < 0:
-		return errors.New("-lag must not be negative")
 	case s.record != "" && s.replay != "":
 		return errors.New("give -record or -replay, not both")
 	case s.record != "":
@@ -59,6 +59,11 @@ func run(s settings, args []string) error {
 			return fmt.Errorf("-record: %w", err)
 		}
 	}
+	lanes, err := webtransport.Listen(s.udp, nil)
+	if err != nil {
+		return fmt.Errorf("-udp: %w", err)
+	}
+	defer lanes.Close()
 	level, err := game.Depot()
 	if err != nil {
 		return err
@@ -89,15 +94,6 @@ func run(s settings, args []string) error {
 	if err != nil {
 		return err
 	}
-	mux.Handle("/ws", lobby.Handler(rooms, withLag(s.lag)))
+	mux.Handle("/ws", lobby.Handler(rooms, &lobby.Options{Wrap: s.link.Wrapper(), Lanes: lanes}))
 	return lobby.Server{Addr: s.addr, Handler: mux, Rooms: rooms}.Run()
-}
-
-func withLag(roundTrip time.Duration) *lobby.Options {
-	if roundTrip == 0 {
-		return nil
-	}
-	return &lobby.Options{Wrap: func(conn transport.Conn) transport.Conn {
-		return netsim.Wrap(conn, netsim.Options{Latency: roundTrip / 2})
-	}}
 }

@@ -5,15 +5,14 @@ package main
 import (
 	"strings"
 	"testing"
-	"time"
 )
 
 func TestAMistakeAtStartIsExplained(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	for want, err := range map[string]error{
-		`unexpected "8080"`:         run(settings{}, []string{"8080"}),
-		"-lag must not be negative": run(settings{lag: -time.Second}, nil),
-		"needs the Go toolchain":    run(settings{addr: "127.0.0.1:0"}, nil),
+		`unexpected "8080"`:      run(settings{}, []string{"8080"}),
+		"-udp: ":                 run(settings{udp: "no port"}, nil),
+		"needs the Go toolchain": run(settings{addr: "127.0.0.1:0"}, nil),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)

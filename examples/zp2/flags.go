@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/gridtick/gridtick/examples/zp2/internal/game"
+	"github.com/gridtick/gridtick/transport/netsim"
+	"github.com/gridtick/gridtick/transport/webtransport"
 )
 
 // settings holds the command line.
@@ -21,7 +23,10 @@ type settings struct {
 	origins list
 	three   string
 	drain   time.Duration
-	lag     time.Duration
+	link    *netsim.Options
+
+	udp   string
+	lanes webtransport.Options
 
 	maxConnections int
 	maxPerAddress  int
@@ -52,7 +57,10 @@ func (s *settings) flags() *flag.FlagSet {
 	f.Var(&s.origins, "origin", "further page `origins` that may connect, such as https://*.example.com, or * for all")
 	f.StringVar(&s.three, "three", "auto", "where Three.js comes from: auto, off or a `folder`")
 	f.DurationVar(&s.drain, "drain", 10*time.Second, "how long running games get after SIGTERM")
-	f.DurationVar(&s.lag, "lag", 0, "round trip to add to every connection, such as 150ms")
+	s.link = netsim.Flags(f)
+	f.StringVar(&s.udp, "udp", "", "UDP `address` for the datagram lanes of players on lossy links (default: off)")
+	f.BoolVar(&s.lanes.Always, "udp-always", false, "give every player a lane, also on a clean link")
+	f.StringVar(&s.lanes.URL, "udp-url", "", "the https `URL` at which players reach -udp (default: its port on the page's host)")
 	f.IntVar(&s.maxConnections, "max-connections", 10_000, "connections open at once")
 	f.IntVar(&s.maxPerAddress, "max-per-address", 0, "connections open from one address (default: no limit)")
 	f.Func("proxies", "`addresses` or networks whose X-Forwarded-For names the client", s.addProxies)
@@ -118,8 +126,8 @@ func (s *settings) check() error {
 		return errors.New("-max-connections must be at least 1")
 	case s.maxPerAddress < 0:
 		return errors.New("-max-per-address must not be negative")
-	case s.lag < 0:
-		return errors.New("-lag must not be negative")
+	case s.udp == "" && (s.lanes.Always || s.lanes.URL != ""):
+		return errors.New("-udp-always and -udp-url need -udp")
 	case s.drain < 0:
 		return errors.New("-drain must not be negative")
 	case s.mapFile == "" && (len(s.solid) > 0 || s.level != ""):

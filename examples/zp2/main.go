@@ -23,7 +23,8 @@ import (
 	"github.com/gridtick/gridtick/room/lobby"
 	"github.com/gridtick/gridtick/room/store"
 	"github.com/gridtick/gridtick/transport"
-	"github.com/gridtick/gridtick/transport/netsim"
+	"github.com/gridtick/gridtick/transport/lane"
+	"github.com/gridtick/gridtick/transport/webtransport"
 )
 
 func main() {
@@ -43,6 +44,11 @@ func run(s *settings) error {
 		return fmt.Errorf("%w (choose another address with -addr)", err)
 	}
 	defer listener.Close()
+	lanes, err := webtransport.Listen(s.udp, &s.lanes)
+	if err != nil {
+		return fmt.Errorf("-udp: %w", err)
+	}
+	defer lanes.Close()
 	options, err := gameOptions(s)
 	if err != nil {
 		return err
@@ -78,28 +84,23 @@ func run(s *settings) error {
 		return err
 	}
 
-	defer time.Sleep(s.lag / 2) // the last messages and the reason are still on their way
+	defer time.Sleep(s.link.Latency) // the last messages and the reason are still on their way
 	return lobby.Server{
 		Listener: listener,
-		Handler:  lobby.Handler(rooms, lobbyOptions(s, site)),
+		Handler:  lobby.Handler(rooms, lobbyOptions(s, site, lanes)),
 		Rooms:    rooms,
 		Drain:    cmp.Or(s.drain, -1), // to the server, zero means its default
 	}.Run()
 }
 
-func lobbyOptions(s *settings, pages http.Handler) *lobby.Options {
-	options := &lobby.Options{Pages: pages, Transport: transport.Options{
+func lobbyOptions(s *settings, pages http.Handler, lanes *lane.Server) *lobby.Options {
+	options := &lobby.Options{Pages: pages, Wrap: s.link.Wrapper(), Lanes: lanes, Transport: transport.Options{
 		MaxConnections: s.maxConnections, MaxPerAddress: s.maxPerAddress, TrustedProxies: s.proxies,
 	}}
 	if slices.Contains(s.origins, "*") {
 		options.Transport.InsecureAllowAnyOrigin = true
 	} else {
 		options.Transport.Origins = s.origins
-	}
-	if s.lag > 0 {
-		options.Wrap = func(conn transport.Conn) transport.Conn {
-			return netsim.Wrap(conn, netsim.Options{Latency: s.lag / 2})
-		}
 	}
 	return options
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/transport"
+	"github.com/gridtick/gridtick/transport/lane"
 )
 
 // Protocol is the WebSocket subprotocol of the SDK clients.
@@ -41,6 +42,9 @@ type Options struct {
 	Build string
 	// Wrap replaces each new connection, as netsim.Wrap does to add lag.
 	Wrap func(transport.Conn) transport.Conn
+	// Lanes, from webtransport.Listen, gives SDK clients on lossy links a
+	// datagram lane beside their WebSocket. Default: none.
+	Lanes *lane.Server
 }
 
 // Lobby speaks the lobby protocol for one manager's rooms. It is an
@@ -174,6 +178,9 @@ func (l *Lobby) Serve(conn transport.Conn, identity room.Identity) {
 func (l *Lobby) serve(conn transport.Conn, v verdict, address netip.Prefix) {
 	if l.options.Wrap != nil {
 		conn = l.options.Wrap(conn)
+	}
+	if l.options.Lanes != nil && conn.Protocol() == Protocol {
+		conn = l.options.Lanes.Wrap(conn, l.options.Transport.Limits)
 	}
 	k := &codec{
 		lobby:     l,

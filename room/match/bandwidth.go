@@ -23,8 +23,22 @@ func (p *Player) SetBudget(bytes int) error {
 	err := p.peer.SetBudget(cmp.Or(bytes, p.match.options.Budget), p.priority)
 	if err == nil {
 		p.budget = bytes
+		p.linkBudget = 0 // so that the next tick applies it again
 	}
 	return err
+}
+
+// followLinkBudget keeps snapshots within what a datagram lane carries best, while the player has one.
+func (p *Player) followLinkBudget() {
+	link := p.LinkBudget()
+	if link == p.linkBudget {
+		return
+	}
+	p.linkBudget = link
+	own := cmp.Or(p.budget, p.match.options.Budget)
+	bytes := min(cmp.Or(own, link), cmp.Or(link, own))
+	// It fails if one entity can outgrow the link's budget. The game's then stays, and what is too large takes the socket.
+	_ = p.peer.SetBudget(bytes, p.priority)
 }
 
 // Distance returns how far an entity is from where the player looks, in cells, or 0 if either has no position.

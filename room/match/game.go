@@ -149,6 +149,7 @@ func (g *game[I]) update(p *Player) {
 		p.addKept()
 	}
 	p.placeEye()
+	p.followLinkBudget()
 	switch {
 	case !p.Connected() || !p.peer.Due():
 	case !p.peer.Throttle(p.Backlog()):

@@ -22,6 +22,7 @@ type Player struct {
 	send  func(message []byte)
 
 	sendRate, budget int // as the game has set them
+	linkBudget       int // as last applied
 
 	binary  bool // it speaks the SDK's protocol
 	left    bool

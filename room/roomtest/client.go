@@ -9,17 +9,20 @@ import (
 	"github.com/gridtick/gridtick/room/client"
 	"github.com/gridtick/gridtick/room/lobby"
 	"github.com/gridtick/gridtick/transport"
+	"github.com/gridtick/gridtick/transport/lane"
 	"github.com/gridtick/gridtick/transport/netsim"
 )
 
 // ClientOptions configures one [Client]. A nil or zero value is an anonymous
 // client on a perfect link.
 type ClientOptions struct {
-	// Link has the latency, jitter and seed of each connection.
+	// Link has the latency, jitter, loss and seed of each connection.
 	Link netsim.Options
+	// Lane, if set, offers the client a datagram lane over that link.
+	Lane *lane.Options
 	// Identity stands in for the result of an auth hook.
 	Identity room.Identity
-	// Client has the client's callbacks. Its Dial is ignored.
+	// Client has the client's callbacks. Its Dial and Lane are ignored.
 	Client client.Options
 }
 
@@ -49,13 +52,22 @@ func (s *Server) Connect(opts *ClientOptions) *Client {
 		o = *opts
 	}
 	c := &Client{server: s, identity: o.Identity}
+	var lanes *lane.Server
+	o.Client.Lane = nil
+	if o.Lane != nil {
+		lanes, o.Client.Lane = lane.InMemory(o.Lane)
+	}
 	o.Client.Dial = func(context.Context, string, *transport.DialOptions) (transport.Conn, error) {
 		far, near := transport.Pipe(&transport.PipeOptions{Protocol: lobby.Protocol})
 		link := netsim.Wrap(near, o.Link)
 		c.link.Store(link)
 		p := s.process.Load()
 		c.reached.Store(p)
-		p.lobby.Serve(tokenTap{far, c}, o.Identity)
+		far = tokenTap{far, c}
+		if lanes != nil {
+			far = lanes.Wrap(far, transport.Limits{})
+		}
+		p.lobby.Serve(far, o.Identity)
 		return link, nil
 	}
 	var err error

@@ -2,6 +2,7 @@ package lane
 
 import (
 	"cmp"
+	"sync/atomic"
 	"time"
 
 	"github.com/gridtick/gridtick/transport"
@@ -14,7 +15,8 @@ type Conn struct {
 	side   side
 	out    outbox
 	in     inbox
-	path   *path // nil unless a lane is offered or open
+	path   *path       // nil unless a lane is offered or open
+	inUse  atomic.Bool // the path has carried a Flush
 	err    error
 
 	// Of the Poll that is running.
@@ -62,9 +64,9 @@ func (c *Conn) Stats() Stats {
 }
 
 // Budget returns how many bytes between two Flushes the lane carries best, or 0 while there is none. More still
-// arrives, but with less protection from loss.
+// arrives, but with less protection from loss. Any goroutine may call it.
 func (c *Conn) Budget() int {
-	if !c.carrying() {
+	if !c.inUse.Load() {
 		return 0
 	}
 	return maxPayload/2 - 8 // a datagram then holds this Flush and the last
@@ -187,6 +189,7 @@ func (c *Conn) flushLane(now time.Time) {
 		c.loseLane()
 		return
 	}
+	c.inUse.Store(c.carrying())
 	if !p.trusted(now) || olderThan(c.out.waitedSince(), patience, now) {
 		c.out.copyToSocket()
 	}
@@ -256,6 +259,7 @@ func (c *Conn) closeLane() {
 		c.out.giveUp()
 		c.path.end()
 		c.path = nil
+		c.inUse.Store(false)
 	}
 }
 

@@ -27,9 +27,10 @@ export function updateHud(game) {
   fill(byId("health"), (teammate(game, me.state.seat)?.health ?? 0) / constants.fullHealth);
   fill(byId("dash"), 1 - me.state.cooldown / constants.cooldownSteps);
   const kilobytes = (stats.bytesInPerSecond / 1000).toFixed(1);
+  const lane = stats.lane ? `datagrams, ${stats.lossPercent.toFixed(1)}% lost` : "WebSocket";
   write(
     byId("stats"),
-    `${Math.round(stats.roundTripMs)} ms · ${kilobytes} kB/s · corrections: ${stats.corrections}`,
+    `${Math.round(stats.roundTripMs)} ms · ${kilobytes} kB/s · ${lane} · corrections: ${stats.corrections}`,
   );
 }
 

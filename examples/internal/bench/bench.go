@@ -28,7 +28,7 @@ type bench struct {
 var workloads = map[string]func(*bench, context.Context) error{
 	"a": (*bench).smallRooms, "b": (*bench).largeRoom, "paths": (*bench).paths, "rooms": (*bench).manyRooms,
 	"world": (*bench).world, "crowd": (*bench).crowd, "idle": (*bench).idle, "soak": (*bench).soak,
-	"quick": (*bench).quick, "checkpoints": (*bench).checkpoints,
+	"quick": (*bench).quick, "checkpoints": (*bench).checkpoints, "lossy": (*bench).lossy,
 }
 
 // Main is the whole of the benchmark's command.

@@ -4,7 +4,7 @@
 //	go run ./examples/zp2/bench [flags] [workload...]
 //
 // The workloads are a, b, paths, rooms, world, crowd and idle, which all run by
-// default, and quick, checkpoints and soak.
+// default, and quick, checkpoints, soak, and lossy, which needs root and iproute2.
 // Run it from the repository's root, on an otherwise
 // idle Linux machine with two cores or more and taskset. Colyseus needs Node 22
 // and npm. docs/performance.md has the method and the results.

@@ -29,6 +29,8 @@ export function showStats(game, now) {
     "Pending inputs": `${stats.pendingInputs}`,
     Corrections: `${stats.corrections}`,
     Interpolation: `${Math.round(stats.interpolationMs)} ms`,
+    Lane: stats.lane ? "datagrams" : "WebSocket",
+    Loss: stats.lane ? `${stats.lossPercent.toFixed(1)}%` : "unknown",
   };
   panel.replaceChildren(
     ...Object.entries(rows).flatMap(([name, value]) => [element("dt", "", name), element("dd", "", value)]),
