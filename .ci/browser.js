@@ -46,7 +46,12 @@ export function buildExample(name, source = root) {
  * Returns {url, port, pid, output(), stop(signal)}. url has no trailing slash; stop resolves to the exit code.
  * `program` is a file to run in place of a build of the example.
  */
-export async function startExample(t, name, args = [], { source = root, cwd = source, env = {}, program = "" } = {}) {
+export async function startExample(
+  t,
+  name,
+  args = [],
+  { source = root, cwd = source, env = {}, program = "" } = {},
+) {
   const address = args.includes("-addr") ? [] : ["-addr", "127.0.0.1:0"];
   const child = spawn(program || (await buildExample(name, source)), [...address, ...args], {
     cwd,

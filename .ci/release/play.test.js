@@ -91,7 +91,19 @@ for (const signal of ["SIGTERM", "SIGKILL"]) {
 test("the released Go bots play on after a restart", async (t) => {
   const { url, restart } = await startWithState(t);
   const load = await buildExample("zp2/load", release.source);
-  const playing = run(load, ["-url", url, "-rooms", "2", "-players", "3", "-warm-up", "5s", "-for", "2s", "-json"]);
+  const playing = run(load, [
+    "-url",
+    url,
+    "-rooms",
+    "2",
+    "-players",
+    "3",
+    "-warm-up",
+    "5s",
+    "-for",
+    "2s",
+    "-json",
+  ]);
   await new Promise((resolve) => {
     playing.child.stderr.on("data", (text) => text.includes("READY") && resolve());
     playing.child.on("close", resolve);
