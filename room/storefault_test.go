@@ -224,8 +224,8 @@ func TestAWorldRestartsAfterAPanicUnlessThatKeepsHappening(t *testing.T) {
 		id := create(t, p)
 		ann := p.enter(room.Request{Room: id})
 		ann.say(t, "x")
-		for _, between := range []time.Duration{8, 8, 8, 8, 8, 0, 0} {
-			pass(between * time.Second)
+		for _, seconds := range []int{8, 8, 8, 8, 8, 0, 0} {
+			pass(time.Duration(seconds) * time.Second)
 			ann.say(t, "panic")
 			expectEnd(t, ann.conn, transport.Lost)
 			ann = p.resume(ann)

@@ -259,7 +259,7 @@ func TestAGameGoesOnInABuildWithOtherFieldsAndRules(t *testing.T) {
 		}
 		var data laterData
 		s.Do(ann, func(r *room.Room) { data = *match.Of(r).Data.(*laterData) })
-		if fmt.Sprint(data, bells) != "{5 5} [1 2 3 4 5]" {
+		if fmt.Sprint(data.bonus, data.bells, bells) != "5 5 [1 2 3 4 5]" {
 			t.Errorf("data %+v, bells %v", data, bells)
 		}
 	})
@@ -321,7 +321,7 @@ func TestTheSampleCheckpointOfFormat1IsRestoredWhole(t *testing.T) {
 		_, _, err := disk.Put(t.Context(), "rooms", strings.ToLower(sampleRoom), sample, 0)
 		must(t, err)
 		rooms := room.NewManager(&room.Options{Store: disk}, mineKind(mineOptions()))
-		defer rooms.Shutdown(t.Context())
+		defer func() { must(t, rooms.Shutdown(t.Context())) }()
 		r, err := rooms.Adopt(t.Context(), sampleRoom, nil)
 		must(t, err)
 		seat, err := rooms.Reserved(sampleToken)

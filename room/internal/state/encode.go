@@ -57,7 +57,7 @@ func (e *encoder) document(value any) ([]byte, *fault) {
 		return nil, f
 	}
 	e.write(`,"shared":[`)
-	for i := 0; i < len(e.shared); i++ { // the list grows meanwhile
+	for i := 0; i < len(e.shared); i++ { //nolint:intrange // the list grows meanwhile
 		e.comma(i)
 		if f := e.target(e.shared[i]); f != nil {
 			return nil, f.within(e.paths[i])

@@ -54,7 +54,7 @@ type (
 		byPoint  map[point][]string
 		anything []any
 		when     stamped
-		lock     sync.Mutex
+		Lock     sync.Mutex
 	}
 )
 
