@@ -3,6 +3,7 @@
 //
 //   - Open an embedded map: [Open].
 //   - Open a path that a user typed: [OpenPath].
+//   - Open every zone of a world: [OpenFolder], [OpenFolderPath].
 //   - Name the solid layers, a property or a level: [Options].
 //   - Learn how the walls were found, and what is wrong with the spawns: [File].
 //   - Find doors, items and triggers: [gridmap.Map.Markers].

@@ -54,6 +54,7 @@ type File struct {
 	// Map has a player spawn unless every cell is blocked: a file that marks
 	// none gets up to four, spread over its largest open area.
 	Map        *gridmap.Map
+	Path       string // the name that it was opened by
 	Format     Format
 	Rule       string            // how the walls were found, worded for people
 	Level      string            // the LDtk level that was read
@@ -96,6 +97,7 @@ func Open(fsys fs.FS, name string, opts *Options) (*File, error) {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
+	file.Path = name
 	file.Format = format
 	file.checkSpawns()
 	file.hasTile = nil // lets go of a bit for each cell
