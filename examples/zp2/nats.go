@@ -6,7 +6,6 @@ import (
 	"flag"
 	"log/slog"
 	"net"
-	"strconv"
 
 	"github.com/nats-io/nats.go"
 
@@ -62,10 +61,8 @@ func (s natsSettings) join(rooms *room.Manager, listening net.Addr) (leave func(
 }
 
 func defaultPublicURL(listening *net.TCPAddr) string {
-	host := listening.IP.String()
 	if listening.IP.IsUnspecified() {
-		host = "localhost"
 		slog.Warn("with no -public-url, only players and nodes on this machine can be sent to this node")
 	}
-	return "ws://" + net.JoinHostPort(host, strconv.Itoa(listening.Port)) + "/"
+	return cluster.LocalURL(listening, "/")
 }
