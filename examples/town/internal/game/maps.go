@@ -1,0 +1,118 @@
+package game
+
+import (
+	"embed"
+	"fmt"
+	"log/slog"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gridtick/gridtick/gridmap"
+	"github.com/gridtick/gridtick/gridmap/mapfile"
+)
+
+const firstZone = "town"
+
+//go:embed maps
+var builtIn embed.FS
+
+// A level is one map file, which every room of its zone shares.
+type level struct {
+	file  string
+	grid  *gridmap.Map
+	doors map[gridmap.Point]*door
+}
+
+// A door leads to the object called to, in another zone.
+type door struct{ zone, to string }
+
+// Maps are the levels by zone, and the files that the page draws them from.
+type Maps struct {
+	Art    map[string][]byte
+	levels map[string]*level
+}
+
+// OpenMaps reads the Tiled maps in a folder, or the built-in ones if it is "", and checks their doors.
+func OpenMaps(folder string) (*Maps, error) {
+	options := &mapfile.Options{Art: true, Public: func(m gridmap.Marker) bool { return is(m, "sign") || is(m, "door") }}
+	files, err := openFolder(folder, options)
+	if err != nil {
+		return nil, err
+	}
+	if files[firstZone] == nil {
+		return nil, fmt.Errorf("%s has no %s.tmx or %[2]s.json, where newcomers start", folder, firstZone)
+	}
+	all := &Maps{Art: map[string][]byte{}, levels: map[string]*level{}}
+	for zone, file := range files {
+		for _, warning := range file.Warnings {
+			slog.Warn(warning, "file", file.Path)
+		}
+		maps.Copy(all.Art, file.Art)
+		all.levels[zone] = &level{file: file.Path, grid: file.Map, doors: map[gridmap.Point]*door{}}
+	}
+	return all, all.connect()
+}
+
+func openFolder(folder string, options *mapfile.Options) (map[string]*mapfile.File, error) {
+	if folder == "" {
+		return mapfile.OpenFolder(builtIn, "maps", options)
+	}
+	return mapfile.OpenFolderPath(folder, options)
+}
+
+func is(m gridmap.Marker, class string) bool { return strings.EqualFold(m.Type, class) }
+
+func middle(m gridmap.Marker) gridmap.Point { return gridmap.PointAt(m.X+m.Width/2, m.Y+m.Height/2) }
+
+// connect gives each level its doors.
+func (all *Maps) connect() error {
+	for _, zone := range slices.Sorted(maps.Keys(all.levels)) {
+		from := all.levels[zone]
+		for _, marker := range from.marked("door") {
+			if err := all.addDoor(from, marker); err != nil {
+				return fmt.Errorf("%s: door %q at (%.4g,%.4g) leads nowhere: %w", from.file, marker.Name, marker.X, marker.Y, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (all *Maps) addDoor(from *level, marker gridmap.Marker) error {
+	d := &door{zone: marker.Properties["map"], to: marker.Properties["to"]}
+	if all.levels[d.zone] == nil && d.zone != "" {
+		// A property of the type "file" is a path.
+		d.zone = strings.TrimSuffix(path.Base(d.zone), path.Ext(d.zone))
+	}
+	beyond := all.levels[d.zone]
+	if beyond == nil {
+		return fmt.Errorf(`its property "map" is %q, but the maps are %q`, marker.Properties["map"], slices.Sorted(maps.Keys(all.levels)))
+	}
+	if _, found := beyond.find(d.to); !found {
+		return fmt.Errorf(`its property "to" is %q, but in %s no object has that name, or it is outside the map`, d.to, beyond.file)
+	}
+	// Doors are often drawn on a wall, and a little over the lines.
+	for _, cell := range from.grid.CellsUnder(marker) {
+		x, y := cell.Center()
+		covered := x >= marker.X && x < marker.X+marker.Width && y >= marker.Y && y < marker.Y+marker.Height
+		if covered || cell == middle(marker) {
+			from.grid.Set(cell.X, cell.Y, gridmap.Floor)
+			from.doors[cell] = d
+		}
+	}
+	return nil
+}
+
+func (l *level) marked(class string) []gridmap.Marker {
+	return slices.DeleteFunc(l.grid.Markers(), func(m gridmap.Marker) bool { return !is(m, class) })
+}
+
+func (l *level) find(name string) (gridmap.Point, bool) {
+	for _, marker := range l.grid.Markers() {
+		if marker.Name == name && name != "" && len(l.grid.CellsUnder(marker)) > 0 {
+			return middle(marker), true
+		}
+	}
+	return gridmap.Point{}, false
+}

@@ -1,0 +1,134 @@
+import { drawPlain, loadArt } from "/gridtick/ui/art.js";
+import { drawCoin, drawPerson } from "./figures.js";
+
+/** @import { Room } from "/gridtick/index.js" */
+/** @typedef {{x: number, y: number}} Place */
+
+const BUBBLE_MS = 6000;
+const BUBBLE_LETTERS = 44;
+/** In cells: how near one must be to read a sign or hear a villager. */
+const EARSHOT = 2.1;
+
+const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
+const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+/** Where the map's corner is on the canvas, and a cell's size, in the canvas's pixels. */
+export const camera = { left: 0, top: 0, cell: 1 };
+/** By zone. It is null while the art loads, and if it cannot. @type {Map<string, Awaited<ReturnType<typeof loadArt>> | null>} */
+const arts = new Map();
+/** The last thing that each player said. @type {Map<string, {text: string, until: number}>} */
+const speech = new Map();
+
+/**
+ * Draws the room from now on.
+ * @param {Room} room
+ * @param {(cell: Place) => void} onTap
+ */
+export function showTown(room, onTap) {
+  room.on("chat", ({ playerId, text }) =>
+    speech.set(playerId, { text, until: performance.now() + BUBBLE_MS }),
+  );
+  room.on("memberLeft", (member) => speech.delete(member.id));
+  canvas.onpointerdown = (event) => {
+    const x = (event.clientX * devicePixelRatio - camera.left) / camera.cell;
+    const y = (event.clientY * devicePixelRatio - camera.top) / camera.cell;
+    onTap({ x: Math.floor(x), y: Math.floor(y) });
+  };
+  requestAnimationFrame(function frame(now) {
+    requestAnimationFrame(frame);
+    draw(room, now);
+  });
+}
+
+/**
+ * @param {Room} room
+ * @param {number} now
+ */
+function draw(room, now) {
+  const entities = [...room.entities(now)].sort((a, b) => a.state.y - b.state.y);
+  if (!room.world || !room.me) return;
+  const me = room.me.state;
+  const art = artOf(room.properties.map);
+  aim(me, room.world);
+  canvas.style.background = art?.background ?? "";
+
+  pen.setTransform(camera.cell, 0, 0, camera.cell, camera.left, camera.top);
+  if (art) art.drawBelow(pen, now);
+  else drawPlain(pen, room.world);
+  for (const { kind, state } of entities) {
+    if (kind === "coin") drawCoin(pen, state, now);
+    else drawPerson(pen, state);
+  }
+  art?.drawAbove(pen, now);
+
+  pen.resetTransform();
+  /** @param {Place} place */
+  const isNear = (place) => Math.hypot(place.x - me.x, place.y - me.y) < EARSHOT;
+  for (const { x, y, width = 0, height = 0, properties } of art?.markers ?? []) {
+    const sign = { x: x + width / 2, y: y + height / 2 };
+    if (properties?.text && isNear(sign)) label(properties.text, sign, 0.9, "#4a2e1c", "#fff6e0");
+  }
+  for (const { owner, mine, state } of entities) {
+    const name = state.name ?? room.member(owner)?.name;
+    const said = speech.get(owner);
+    if (name) label(name, state, 1.05, mine ? "#ffd75e" : "white", "#1d1a26a0");
+    if (said && now < said.until) label(said.text, state, 1.6, "#23202c", "white");
+    if (state.says && isNear(state)) label(state.says, state, 1.6, "#23202c", "white");
+  }
+}
+
+/** @param {string} zone */
+function artOf(zone) {
+  if (!arts.has(zone)) {
+    arts.set(zone, null);
+    loadArt(`/art/${encodeURIComponent(zone)}.json`).then((art) => arts.set(zone, art), console.warn);
+  }
+  return arts.get(zone);
+}
+
+/**
+ * Clears the canvas, and follows the player as far as the map's edges. A map that fits is centred.
+ * @param {Place} me
+ * @param {{width: number, height: number}} map
+ */
+function aim(me, map) {
+  const width = Math.round(innerWidth * devicePixelRatio);
+  const height = Math.round(innerHeight * devicePixelRatio);
+  if (canvas.width !== width) canvas.width = width;
+  if (canvas.height !== height) canvas.height = height;
+  pen.clearRect(0, 0, width, height);
+  // A whole number of the screen's pixels to each of the art's.
+  camera.cell = 16 * Math.max(2, Math.round(Math.sqrt(canvas.width * canvas.height) / 240));
+  /** @type {(screen: number, cells: number, at: number) => number} */
+  const corner = (screen, cells, at) => {
+    const spare = screen - cells * camera.cell;
+    return Math.round(spare > 0 ? spare / 2 : Math.max(spare, Math.min(0, screen / 2 - at * camera.cell)));
+  };
+  camera.left = corner(canvas.width, map.width, me.x);
+  camera.top = corner(canvas.height, map.height, me.y);
+}
+
+/**
+ * Writes a line in a rounded box, some cells above a place. The chat box has the whole of a long one.
+ * @param {string} text
+ * @param {Place} place
+ * @param {number} lift
+ * @param {string} ink
+ * @param {string} paper
+ */
+function label(text, place, lift, ink, paper) {
+  const letters = [...text];
+  const line = letters.length > BUBBLE_LETTERS ? `${letters.slice(0, BUBBLE_LETTERS).join("")}…` : text;
+  const size = 13 * devicePixelRatio;
+  pen.font = `600 ${size}px system-ui, sans-serif`;
+  const width = pen.measureText(line).width + size;
+  const middle = camera.left + place.x * camera.cell;
+  if (middle < 0 || middle > canvas.width) return;
+  const left = Math.max(0, Math.min(canvas.width - width, middle - width / 2));
+  const y = camera.top + (place.y - lift) * camera.cell;
+  pen.fillStyle = paper;
+  pen.beginPath();
+  pen.roundRect(left, y - 0.8 * size, width, 1.6 * size, size / 2);
+  pen.fill();
+  pen.fillStyle = ink;
+  pen.fillText(line, left + size / 2, y + 0.35 * size);
+}
