@@ -197,7 +197,11 @@ func (c *Conn) flushLane(now time.Time) {
 	if !c.out.hasNews() && !repeatIsDue {
 		return
 	}
-	for _, d := range c.out.pack(now) {
+	datagrams := c.out.pack(now, p.serial+1)
+	if d, found := c.out.missed(p.echoed); found {
+		datagrams = append(datagrams, d)
+	}
+	for _, d := range datagrams {
 		d.had = c.in.had
 		p.stamp(&d, now)
 		offer(p.unsent, d.encode())

@@ -74,6 +74,24 @@ func TestALostDatagramCostsOneTickAndNothingOnTheSocket(t *testing.T) {
 	})
 }
 
+func TestAMessageWhoseCopiesWereAllLostIsSentAgainAsSoonAsThatShows(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := open(t, transport.Limits{})
+		defer p.close()
+		p.link.Set(netsim.Options{Latency: 10 * time.Millisecond})
+		p.play(time.Second, 500)
+		p.client.slowest = 0
+		onSocket := p.socketBytes.Load()
+		p.deaf.Store(true)
+		p.play(3*tick, 500)
+		p.deaf.Store(false)
+		p.play(time.Second, 500)
+		if p.client.slowest < 4*tick || p.client.slowest > 5*tick || p.socketBytes.Load() != onSocket {
+			t.Errorf("a message took %v, and the socket %d bytes", p.client.slowest, p.socketBytes.Load()-onSocket)
+		}
+	})
+}
+
 func TestALaneThatDiesHoldsNothingUpForHalfASecondAndComesBack(t *testing.T) {
 	deaths := map[string]func(p *pair, dead bool){
 		"down": func(p *pair, dead bool) { p.deaf.Store(dead) },
@@ -121,7 +139,7 @@ func TestBytesStayBoundedOnAnyLink(t *testing.T) {
 				p.play(ticks*tick, size)
 				onLane, onSocket := int(p.datagramBytes.Load()/ticks), int(p.socketBytes.Load()/ticks)
 				t.Logf("%s, %d bytes a tick: %d on the lane, %d on the socket", name, size+3, onLane, onSocket)
-				if onLane > max(1150, 3*(size+15)) || onSocket > size+4 {
+				if onLane > max(1150, 3*(size+15))+int(link.Loss*1150) || onSocket > size+4 {
 					t.Errorf("%s: that is too much", name)
 				}
 				p.settle()

@@ -32,6 +32,7 @@ type waitingMessage struct {
 	transport.Message
 	copies int
 	sentAt time.Time // of the first copy
+	serial uint64    // of the datagram with the last copy
 }
 
 // firstWaiting is the number of waiting[0].
@@ -102,7 +103,8 @@ func (o *outbox) waitedSince() time.Time {
 }
 
 // pack puts waiting messages in at least one datagram, the newest first, since the older have had their chances.
-func (o *outbox) pack(now time.Time) []datagram {
+// The next datagram will have that serial.
+func (o *outbox) pack(now time.Time, serial uint64) []datagram {
 	var packed []datagram
 	left := len(o.waiting)
 	for len(packed) == 0 || left > 0 && o.waiting[left-1].copies < leastCopies {
@@ -111,10 +113,30 @@ func (o *outbox) pack(now time.Time) []datagram {
 			break
 		}
 		d := o.fill(left, len(packed) == 0, now)
+		for range d.messages {
+			left--
+			o.waiting[left].serial = serial + uint64(len(packed))
+		}
 		packed = append(packed, d)
-		left -= len(d.messages)
 	}
 	return packed
+}
+
+// missed returns the oldest messages, if the peer lacks the first although it has heard a datagram after its last copy.
+func (o *outbox) missed(heard uint64) (d datagram, found bool) {
+	if len(o.waiting) == 0 || o.waiting[0].serial > heard {
+		return d, false
+	}
+	d.first = o.firstWaiting()
+	room := maxPayload
+	for _, m := range o.waiting {
+		room -= packedSize(m.Message)
+		if room < 0 {
+			break
+		}
+		d.messages = append(d.messages, m.Message)
+	}
+	return d, true
 }
 
 // fill makes a datagram of the messages just before waiting[end].

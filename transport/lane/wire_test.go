@@ -75,7 +75,7 @@ func TestWhatWaitsAndWhatIsEarlyAreBounded(t *testing.T) {
 	for i := range uint64(5000) {
 		m := transport.Message{Data: make([]byte, 100)}
 		out.add(m)
-		out.pack(time.Now())
+		out.pack(time.Now(), 1)
 		in.keep(datagram{first: i + 1, messages: []transport.Message{m}})
 		if len(out.waiting)*100 > maxWaitingBytes+maxDatagram || len(in.early) > maxEarly {
 			t.Fatalf("%d messages wait, and %d are early", len(out.waiting), len(in.early))
