@@ -18,6 +18,7 @@ import (
 	"github.com/gridtick/gridtick/room/webclient"
 	"github.com/gridtick/gridtick/room/webclient/wasmbuild"
 	"github.com/gridtick/gridtick/transport/netsim"
+	"github.com/gridtick/gridtick/transport/webtransport"
 )
 
 const maxSide = 100
@@ -27,7 +28,8 @@ var files embed.FS
 
 func main() {
 	addr := flag.String("addr", ":8080", "`address` to listen on")
-	lag := flag.Duration("lag", 0, "round trip to add to every connection, such as 200ms")
+	udp := flag.String("udp", "", "UDP `address` for the datagram lanes of players on lossy links (default: off)")
+	link := netsim.Flags(flag.CommandLine)
 	bots := flag.Int("bots", 3, "the most bots to seat in a room")
 	mapPath := flag.String("map", "", "an ASCII map `file`: # is a wall, P a player's start and 4 a crate")
 	state := flag.String("state", "", "`folder` to keep the rooms in, so that they outlive a restart")
@@ -35,8 +37,6 @@ func main() {
 	switch {
 	case flag.NArg() > 0:
 		log.Fatalf("unexpected %q: bomber takes only flags", flag.Arg(0))
-	case *lag < 0:
-		log.Fatal("-lag must not be negative")
 	case *bots < 0:
 		log.Fatal("-bots must not be negative")
 	}
@@ -49,6 +49,10 @@ func main() {
 		options.Store = folder
 	}
 	rooms := room.NewManager(&options, newKind(mustOpenLevel(*mapPath), *bots))
+	lanes, err := webtransport.Listen(*udp, nil)
+	if err != nil {
+		log.Fatalf("-udp: %v", err)
+	}
 
 	log.Print("compiling the step to WebAssembly, which is slow only the first time")
 	step, err := wasmbuild.Build(context.Background(), "./step")
@@ -57,7 +61,7 @@ func main() {
 	}
 	http.Handle("/", webclient.Site(files, "web"))
 	http.Handle("/step/", step)
-	http.Handle("/ws", lobby.Handler(rooms, &lobby.Options{Wrap: netsim.Lag(*lag)}))
+	http.Handle("/ws", lobby.Handler(rooms, &lobby.Options{Wrap: link.Wrapper(), Lanes: lanes}))
 	if err := (lobby.Server{Addr: *addr, Rooms: rooms}).Run(); err != nil {
 		log.Fatal(err)
 	}

@@ -34,6 +34,7 @@ func writeMap(t *testing.T, text string) string {
 func TestBadFlagsAndMapsGetASentence(t *testing.T) {
 	for want, args := range map[string][]string{
 		"-lag must not be negative":    {"-lag", "-1s"},
+		"-udp: webtransport":           {"-udp", "no port"},
 		"-bots must not be negative":   {"-bots", "-1"},
 		`invalid value "many"`:         {"-bots", "many"},
 		`unexpected "arena.txt"`:       {"arena.txt"},
