@@ -141,7 +141,6 @@ function launch() {
       "--disable-accelerated-2d-canvas",
       "--disable-background-networking",
       "--disable-component-update",
-      "--disable-quic",
       "--disable-sync",
       "--no-first-run",
       "--no-proxy-server",
