@@ -17,8 +17,8 @@ var coinKind = netcode.NewKind[Coin]("coin")
 // A spot is a place where a coin keeps appearing. Only the server knows of it.
 type spot struct {
 	Coin
-	id    netcode.ID
-	taken bool
+	id     netcode.ID
+	backAt uint64 // the tick from which its coin is there
 }
 
 func placeCoins(m *match.Match) {
@@ -35,13 +35,12 @@ func collectCoins(m *match.Match) {
 	for _, s := range m.Data.([]*spot) {
 		for _, p := range m.Players() {
 			r := match.StateOf[Runner](p)
-			if !s.taken && math.Hypot(r.X-s.X, r.Y-s.Y) < 0.6 {
+			if m.Tick() >= s.backAt && math.Hypot(r.X-s.X, r.Y-s.Y) < 0.6 {
 				r.Score++
-				s.taken = true
-				m.Room().After(5*m.Room().TickRate(), func() { s.taken = false })
+				s.backAt = m.Tick() + uint64(5*m.Room().TickRate())
 			}
 		}
-		if !s.taken {
+		if m.Tick() >= s.backAt {
 			match.Put(m, coinKind, s.id, &s.Coin)
 		}
 	}

@@ -5,7 +5,7 @@
 // any of them: it sends an SDK client on to the room's node, and relays for a
 // plain one. Rooms are saved in JetStream, so they move when their node drains,
 // and are taken over when it dies. No input or snapshot crosses NATS. While NATS
-// is down, games go on and each node makes rooms of its own. docs/deploy.md is the guide.
+// is down, games go on and each node makes rooms of its own. docs/cluster.md is the guide.
 //
 // # By task
 //

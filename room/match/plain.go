@@ -12,7 +12,7 @@ import (
 
 // Plain serves the clients that asked for no subprotocol, in the same match as the others. Each function that is nil has
 // a default, so any game can be played in JSON: the client gets game_started and then game_state each tick, and sends
-// player_input, as docs/netcode.md shows. Set the functions to give those messages a shape of your own; they send with
+// player_input, as docs/lobby.md shows. Set the functions to give those messages a shape of your own; they send with
 // [room.Player.Send], and honour the view by ranging over [Player.Visible].
 type Plain[I any] struct {
 	// Start sends the first message, at the end of the tick in which the client joined or resumed.

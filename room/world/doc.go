@@ -4,5 +4,5 @@
 // store. In the game, [World.Save] is a player's save, [World.Move] takes players through a door, and
 // [World.Together] writes a trade. [World.WithSaves] gives saves to a kind of room that is no zone.
 //
-// See docs/zones.md.
+// See docs/saves.md and docs/zones.md.
 package world

@@ -8,7 +8,7 @@ import (
 	json "github.com/goccy/go-json"
 )
 
-// recordFormat is the version of the stored form, which docs/zones.md specifies.
+// recordFormat is the version of the stored form, which docs/checkpoint-format.md specifies.
 const recordFormat = 1
 
 // A record is one identity's value in the store.

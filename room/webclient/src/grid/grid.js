@@ -1,5 +1,5 @@
 // The twin of the Go package gridmap: the same cells and the same movement, bit for bit.
-// docs/grid.md gives the binary form and the arithmetic.
+// docs/grid-format.md gives the binary form and the arithmetic.
 
 import { clamp, limitLength, MAX_SIDE, onLattice, roundAway, snap } from "./lattice.js";
 import { MapReader } from "./map-reader.js";

@@ -1,4 +1,4 @@
-// Reads the parts of a map's binary form, which docs/grid.md gives.
+// Reads the parts of a map's binary form, which docs/grid-format.md gives.
 
 const RUN_CELL_BITS = 3;
 const RUN_ESCAPE = 7;
