@@ -8,16 +8,15 @@ import (
 	"github.com/gridtick/gridtick/netcode"
 )
 
-const (
-	flameTicks = rules.Second / 2
-	burning    = -1
-)
+const flameTicks = rules.Second / 2
 
 // loot is what a crate may leave, each entry as likely as another. The rest are bare floor.
 var loot = [12]gridmap.Cell{rules.MoreBombs, rules.MoreBombs, rules.MoreRange, rules.MoreRange, rules.MoreSpeed, rules.Kick}
 
 // danger holds the tick in which each threatened cell will burn, or burning.
 type danger map[gridmap.Point]int
+
+const burning = -1
 
 func (d danger) threatens(at gridmap.Point) bool {
 	_, found := d[at]

@@ -9,6 +9,7 @@ const LANES = ["-three", "off", "-udp", "127.0.0.1:0", "-udp-always"];
 
 /** Runs in the page, so that a test can end its lane as a failing network would. */
 function keepSession() {
+  if (!isSecureContext) return; // the blank page that a tab starts with
   globalThis.WebTransport = class extends WebTransport {
     constructor(...args) {
       super(...args);
@@ -30,7 +31,7 @@ test("a page plays over a lossy lane, shows it, and plays on when the lane dies"
   });
   await walk(page, "Ada", "KeyA", { x: 1.4 });
   await page.keyboard.press("KeyI");
-  await page.waitForSelector("#stats:has-text('datagrams'):has-text('%')");
+  await page.waitForSelector("#stats:has-text('Datagrams lost')");
   await screenshot(page, "zp2-lane");
 
   await page.evaluate(() => globalThis.session.close());

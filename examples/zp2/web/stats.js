@@ -22,6 +22,7 @@ export function showStats(game, now) {
   if (panel.hidden || now - shownAt < REFRESH_MS) return;
   shownAt = now;
   const { stats } = game;
+  const lane = stats.lane ? { "Datagrams lost": `${stats.lossPercent.toFixed(1)}%` } : { Lane: "WebSocket" };
   const rows = {
     "Round trip": `${Math.round(stats.roundTripMs)} ms`,
     Down: `${Math.round(stats.bytesInPerSecond)} B/s`,
@@ -29,8 +30,7 @@ export function showStats(game, now) {
     "Pending inputs": `${stats.pendingInputs}`,
     Corrections: `${stats.corrections}`,
     Interpolation: `${Math.round(stats.interpolationMs)} ms`,
-    Lane: stats.lane ? "datagrams" : "WebSocket",
-    Loss: stats.lane ? `${stats.lossPercent.toFixed(1)}%` : "unknown",
+    ...lane,
   };
   panel.replaceChildren(
     ...Object.entries(rows).flatMap(([name, value]) => [element("dt", "", name), element("dd", "", value)]),
