@@ -12,6 +12,7 @@ const (
 	asleep                   // the same, and nobody adopts it until it is asked for
 	lost                     // it is another node's
 	restarting               // this node adopts it again, after a panic
+	afresh                   // the same, with nothing left of it but its players' saves
 )
 
 // goesOn reports whether the members keep their seats.
@@ -61,6 +62,8 @@ func (r *Room) endingAfterPanic() ending {
 	switch {
 	case r.kind.Persistent && k.lastBody != nil && k.restored == nil && k.header.Tries < maxTriesOfWorld:
 		return restarting
+	case r.kind.Zoned && k.restored == nil && r.holdsSaves():
+		return afresh
 	case r.tick < k.probation:
 		r.logger.Error("the game panicked after its restore, so its checkpoint is set aside", "reason", GamePanic)
 		return faulty
@@ -100,11 +103,16 @@ func (r *Room) writeAndWait(c change) bool {
 // restartIfDue is the last step of shut.
 func (r *Room) restartIfDue() {
 	k := r.keeper
-	if k == nil || k.ending != restarting {
+	if k == nil || k.ending < restarting {
 		return
 	}
-	r.logger.Warn("the world restarts from its checkpoint", "reason", GamePanic)
-	k.writer.submit(change{value: encodeRecord(k.lastHeader, k.lastBody)}, func() {
+	next := change{value: encodeRecord(k.lastHeader, k.lastBody)}
+	if k.ending == afresh {
+		next = r.startAfresh(next.value)
+	} else {
+		r.logger.Warn("the world restarts from its checkpoint", "reason", GamePanic)
+	}
+	k.writer.submit(next, func() {
 		go r.manager.adoptAgain(k.lastHeader.Record)
 	})
 }

@@ -38,7 +38,8 @@ type writer struct {
 // change puts a value, or else removes the record.
 type change struct {
 	value    []byte
-	setAside bool // keep a copy of what is removed
+	setAside bool   // keep a copy of what is removed
+	spoilt   []byte // a value to set aside before this one is put
 }
 
 func newWriter(r *Room, s *storage, h header) *writer {
@@ -175,6 +176,12 @@ func (w *writer) apply(ctx context.Context, c change) error {
 	if c.value == nil {
 		return w.remove(ctx, c.setAside)
 	}
+	if c.spoilt != nil {
+		err := s.copyAside(ctx, recordName(id), c.spoilt)
+		if err != nil {
+			return err
+		}
+	}
 	version, ok, err := s.store.Put(ctx, roomsCollection, recordName(id), c.value, w.version)
 	if err == nil && !ok {
 		// An attempt that failed earlier may have happened, then or since.
@@ -217,9 +224,7 @@ func (w *writer) remove(ctx context.Context, setAside bool) error {
 func (s *storage) remove(ctx context.Context, found stored, setAside bool) error {
 	name := recordName(found.header.Room)
 	if setAside {
-		// The checksum makes a second try find the first one's copy, and no other.
-		copyName := fmt.Sprintf("%s-%08x", name, crc32.ChecksumIEEE(found.value))
-		_, _, err := s.store.Put(ctx, setAsideCollection, copyName, found.value, 0)
+		err := s.copyAside(ctx, name, found.value)
 		if err != nil {
 			return unavailable(err)
 		}
@@ -235,6 +240,13 @@ func (s *storage) remove(ctx context.Context, found stored, setAside bool) error
 		s.setAside.Add(1)
 	}
 	return nil
+}
+
+func (s *storage) copyAside(ctx context.Context, name string, value []byte) error {
+	// The checksum makes a second try find the first one's copy, and no other.
+	copyName := fmt.Sprintf("%s-%08x", name, crc32.ChecksumIEEE(value))
+	_, _, err := s.store.Put(ctx, setAsideCollection, copyName, value, 0)
+	return err
 }
 
 // readOwn returns Moved if there is no record too: the room may have ended on another node.

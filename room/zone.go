@@ -148,3 +148,23 @@ func (r *Room) trySleep() {
 		}
 	})
 }
+
+// holdsSaves reports whether the last checkpoint has players with saves.
+func (r *Room) holdsSaves() bool {
+	saved, _, err := decodeBody(r.keeper.lastBody)
+	hasSave := func(member savedMember) bool { return !member.Bot && !member.Request.Spectator }
+	return err == nil && r.saves != nil && slices.ContainsFunc(saved.Members, hasSave)
+}
+
+// startAfresh replaces the checkpoint of a zone that keeps panicking. Some of the saves
+// in it may be written and others not, so the next life gets those, to write them all.
+func (r *Room) startAfresh(spoilt []byte) change {
+	k := r.keeper
+	r.logger.Error("the zone keeps panicking, so its checkpoint is set aside and it starts afresh", "reason", GamePanic)
+	k.writer.storage.setAside.Add(1)
+	old, _, _ := decodeBody(k.lastBody) // holdsSaves has read it
+	body := encodeBody(&savedRoom{Properties: old.Properties, Secret: rand.Text(), Saves: old.Saves}, nil)
+	next := k.lastHeader
+	next.Tries = 0
+	return change{value: encodeRecord(next, body), spoilt: spoilt}
+}

@@ -62,10 +62,10 @@ func (k *keeper[S]) finish(why room.Reason) {
 	case err != nil:
 	case !goesOn:
 		k.giveUpAll()
-		err = k.writeLast(ctx)
+		err = k.writeLast(ctx, false)
 	case saved != nil && bytes.Equal(saved, k.encoded):
 		// Its next life writes them too, but that may be long from now.
-		err = k.writeLast(ctx)
+		err = k.writeLast(ctx, true)
 	}
 	if err != nil && !goesOn {
 		k.room.Logger().Error("the room has closed, and its last changes to saves did not reach the store", "error", err)
@@ -107,8 +107,12 @@ func (k *keeper[S]) giveUpAll() {
 }
 
 // writeLast writes each save as it was last captured.
-func (k *keeper[S]) writeLast(ctx context.Context) error {
+func (k *keeper[S]) writeLast(ctx context.Context, goesOn bool) error {
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+		// The next life has begun to write. Calling a trade off here would give up saves that it needs.
+		if goesOn && k.hasLostASave() {
+			return nil
+		}
 		b := k.collectLast()
 		if len(b.entries) == 0 {
 			return nil
@@ -118,6 +122,17 @@ func (k *keeper[S]) writeLast(ctx context.Context) error {
 			return ctx.Err()
 		}
 	}
+}
+
+func (k *keeper[S]) hasLostASave() bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for _, e := range k.entries {
+		if e.void && e.loaded() {
+			return true
+		}
+	}
+	return false
 }
 
 func (k *keeper[S]) collectLast() *batch[S] {

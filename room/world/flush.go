@@ -125,7 +125,9 @@ func (k *keeper[S]) write(ctx context.Context, b *batch[S]) {
 	}
 	writing.Wait()
 	for c := range b.entries {
-		err = cmp.Or(err, c.err)
+		if c.content != nil { // one with none may never have been held
+			err = cmp.Or(err, c.err)
+		}
 	}
 	k.report(err)
 }
@@ -188,10 +190,14 @@ func (k *keeper[S]) putOut(e *entry[S]) {
 // callOffTrades is for when one side cannot be written. Every side stays as it is in the store.
 func (k *keeper[S]) callOffTrades() {
 	for _, e := range k.entries {
-		if e.trade != 0 {
+		// With mayEnd, the room itself is a side: it may have what a save gave up.
+		if e.trade != 0 || k.mayEnd {
 			e.trade = 0
 			k.putOut(e)
 		}
+	}
+	if k.mayEnd {
+		_ = k.room.Post(func() { k.room.Close(room.Replaced) })
 	}
 	k.tellWaiters(k.trades, room.Replaced)
 }

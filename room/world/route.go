@@ -105,6 +105,8 @@ func refusal(m *room.Manager, who room.Identity, err error) room.Reason {
 	if errors.Is(err, NoIdentity) {
 		return NoIdentity
 	}
-	warnings.Do(func() { m.Logger().Warn("a save cannot be loaded just now", "identity", who.ID, "error", err) })
+	if !errors.Is(err, context.Canceled) { // as when the room or the server stops
+		warnings.Do(func() { m.Logger().Warn("a save cannot be loaded just now", "identity", who.ID, "error", err) })
+	}
 	return SaveUnavailable
 }

@@ -111,6 +111,33 @@ func TestAZoneRestartsFromItsCheckpointAfterAPanic(t *testing.T) {
 	})
 }
 
+func TestAZoneThatKeepsPanickingStartsAfreshAndWritesItsCheckpointsSaves(t *testing.T) {
+	run(t, func(t *testing.T, s *site) {
+		v := s.start()
+		ann := s.login("ann")
+		v.link.setFault(func(call, collection string) (delay time.Duration, before, after bool) {
+			return 0, call == "put" && collection == "saves", false
+		})
+		ann.drop("coin")
+		ann.change(level(1))
+		s.pass(2 * time.Second)
+		for range 4 {
+			ann.change(func(*save) { panic("a bug") })
+			s.pass(time.Second)
+		}
+		expect(t, "she has a seat", ann.Room() != nil, false)
+		setAside, err := s.disk.List(t.Context(), "rooms-set-aside")
+		s.must(err)
+		expect(t, "checkpoints set aside", len(setAside), 1)
+
+		v.kill()
+		s.start()
+		ann = s.login("ann")
+		expect(t, "ground", ann.ground(), "[]")
+		expect(t, "level", ann.save().Level, 1)
+	})
+}
+
 func TestAZoneWhoseCheckpointIsDamagedStartsAfreshAndKeepsItsSaves(t *testing.T) {
 	run(t, func(t *testing.T, s *site) {
 		v := s.start()

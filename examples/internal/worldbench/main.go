@@ -21,6 +21,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/pprof"
 	"strings"
 	"time"
 
@@ -38,6 +39,7 @@ var (
 	zones    = flag.Int("zones", 20, "number of zones")
 	tickRate = flag.Int("tick-rate", 20, "ticks per second")
 	length   = flag.Duration("for", 20*time.Second, "how long to measure, once all bots are in")
+	profile  = flag.String("profile", "", "write the server's CPU profile to this file")
 	botsURL  = flag.String("url", "", "only run the bots, against this server, until standard input ends")
 )
 
@@ -128,6 +130,18 @@ func watch(g *game, rooms *room.Manager) error {
 			return fmt.Errorf("only %d bots got in", g.playersSeen())
 		}
 		time.Sleep(100 * time.Millisecond)
+	}
+	if *profile != "" {
+		file, err := os.Create(*profile)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		err = pprof.StartCPUProfile(file)
+		if err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
 	}
 	g.takeDoorTimes()
 	before := rooms.Stats()
