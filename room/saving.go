@@ -13,7 +13,9 @@ const (
 	// what is stored is at most 2 s old.
 	checkpointInterval = 1750 * time.Millisecond
 	// urgentInterval applies after a change of seats, which a player would miss more than a few steps.
+	// It is as long again for each urgentMembers.
 	urgentInterval = 100 * time.Millisecond
+	urgentMembers  = 20
 )
 
 // keeper is what a room with a store knows about its checkpoints. It belongs to
@@ -101,7 +103,8 @@ func (r *Room) checkpointIfDue() {
 	now := r.manager.now()
 	wait := k.taken + checkpointInterval - now
 	if k.urgent {
-		wait = k.taken + urgentInterval - now
+		// A crowded zone's seats change all the time, and its checkpoints cost more.
+		wait = min(wait, k.taken+urgentInterval*time.Duration(1+len(r.members)/urgentMembers)-now)
 	}
 	switch {
 	case len(k.waiting) > 0, wait <= 0:

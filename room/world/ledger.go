@@ -65,7 +65,7 @@ func (l ledger) read(ctx context.Context, name string) (record, uint64, error) {
 }
 
 // settle returns the record without its trade. It aborts one that is under way, so only the holder may call it, or
-// whoever is about to become that.
+// anybody once the record is not held.
 func (l ledger) settle(ctx context.Context, r record) (record, error) {
 	if r.Trade == nil {
 		return r, nil

@@ -43,6 +43,10 @@ func (s saves[S]) Route(ctx context.Context, m *room.Manager, req room.Request) 
 			req.Room = stored.Holder.Room
 			return req, nil
 		}
+		stored, err = w.ledger(m).settle(ctx, stored) // a trade names a zone too
+		if err != nil {
+			return req, refusal(m, req.Identity, err)
+		}
 	}
 	mayChoose := w.options.AnyZone || req.Transfer != nil
 	chose := mayChoose && req.Properties[zoneProperty] != ""

@@ -234,6 +234,16 @@ func TestTheSampleOfFormat1Opens(t *testing.T) {
 	}
 }
 
+func TestACommittedTradeSaysWhereAPlayerLastWas(t *testing.T) {
+	run(t, func(t *testing.T, s *site) {
+		s.put("ann", `{"format":1,"zone":"town","save":{},"trade":{"id":"t","zone":"cave","save":{}}}`)
+		_, _, err := s.disk.Put(t.Context(), "saves-trades", "t", []byte(`"committed"`), 0)
+		s.must(err)
+		s.start()
+		expect(t, "zone", s.login("ann").zone(), "cave")
+	})
+}
+
 func give(s *site, from, to *player, done func(error)) {
 	from.do(func(r *room.Room, giver *room.Player) {
 		a, b := s.world.Save(giver), s.world.Save(to.in(r))

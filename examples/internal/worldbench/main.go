@@ -149,9 +149,9 @@ func watch(g *game, rooms *room.Manager) error {
 	after := rooms.Stats()
 	doors := g.takeDoorTimes()
 
-	ticks := after.Ticks - before.Ticks
+	due := length.Seconds() * float64(*zones) * float64(*tickRate)
 	overruns := after.Overruns - before.Overruns
-	fmt.Printf("ticks: %d, of which %.2f%% overran\n", ticks, 100*float64(overruns)/float64(ticks))
+	fmt.Printf("ticks: %.0f, of which %.2f%% overran or were skipped\n", due, 100*float64(overruns)/due)
 	fmt.Printf("checkpoints: %.0f a second\n", float64(after.Checkpoints-before.Checkpoints)/length.Seconds())
 	if len(doors) == 0 {
 		return errors.New("no bot went through a door")
