@@ -54,6 +54,13 @@ function draw(room, now) {
   pen.setTransform(camera.cell, 0, 0, camera.cell, camera.left, camera.top);
   if (art) art.drawBelow(pen, now);
   else drawPlain(pen, room.world);
+  // Doors glow, so that they can be found also where the art does not show them.
+  pen.fillStyle = `rgb(255 215 94 / ${0.25 + 0.1 * Math.sin(now / 400)})`;
+  for (const { type, x, y, width, height } of art?.markers ?? []) {
+    if (type?.toLowerCase() !== "door") continue;
+    if (width && height) pen.fillRect(x, y, width, height);
+    else pen.fillRect(Math.floor(x), Math.floor(y), 1, 1);
+  }
   for (const { kind, state } of entities) {
     if (kind === "coin") drawCoin(pen, state, now);
     else drawPerson(pen, state);

@@ -92,6 +92,19 @@ func TestAPlayerComesBackWhereItWasAndItsCoinStaysTaken(t *testing.T) {
 	})
 }
 
+func TestAMapThatIsEditedBetweenRunsHasItsNewCoins(t *testing.T) {
+	edited := must(OpenMaps(folderOf(t, map[string]string{"town.tmx": corridor(object("coin", 1), object("coin", 3))})))
+	play(t, corridor(object("coin", 1), object("coin", 2)), corridor(), func(t *testing.T, s *roomtest.Server) {
+		ann := join(s, "ann")
+		walk(s, ann, 1)
+		s.Deploy(Kind(edited))
+		walk(s, ann, 1)
+		want(t, ann, "town", 2, 1)
+		walk(s, ann, 1)
+		want(t, ann, "town", 3, 2)
+	})
+}
+
 func TestPlayersBlockEachOtherAndNeighboursGiveCoins(t *testing.T) {
 	play(t, corridor(object("coin", 3)), corridor(), func(t *testing.T, s *roomtest.Server) {
 		ann := join(s, "ann")
