@@ -21,12 +21,22 @@
 //  6. IntGrid layers with the word collision in their name, unless "no" comes before it.
 //
 // In them, the values with such a name or in such a group are walls, or else the value 1.
+// Other values are floor, with a warning. If solid layers differ in grid size, the finest
+// gives the map's cells. A .ldtkl file that is opened without its project has no value
+// names, so it warns that it took the value 1.
 //
 // # Spawns and markers
 //
-// An entity called Player, PlayerStart, Spawn or the like is a player spawn; one
-// called Zombie, Monster, Enemy or Mob is a zombie spawn. Every entity is a
-// marker, with its fields as properties.
+// An entity called Player, PlayerStart, Spawn or the like is a player spawn, in its
+// __grid cell; one called Zombie, Monster, Enemy or Mob is a zombie spawn.
+//
+// Every entity is a marker. Its name is its field name or Name, or else its identifier.
+// Its properties are iid and the fields that are not null. Lists, points and references
+// are compact JSON.
+//
+// # Limits
+//
+// A level has at most 256 layers, each with 4,096 IntGrid values.
 //
 // [Open] may be called from any goroutine.
 package ldtk

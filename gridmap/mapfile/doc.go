@@ -12,7 +12,26 @@
 // Walls and spawns are found by the conventions of packages [tiled] and [ldtk].
 // Import one of those instead to compile a single format.
 //
-// Text may be UTF-8, UTF-16 or Windows-1252, with any line ends. A file may have
-// 256 MiB, and a map [gridmap.MaxCells] cells; more is refused before memory is
-// taken for it. The functions may be called from any goroutine.
+// Those do not choose spawns for a map that has none, or check that spawns are
+// connected. In a Tiled map, the choice passes over cells with no tile in any layer.
+// In a Moving AI map, @ O T W are walls and . G S floor. In ASCII rows, blank lines
+// and columns around the whole map are dropped.
+//
+// None of these changes the grid: a byte order mark, UTF-16, UTF-32 or Windows-1252,
+// any line ends, the letter case of names and of referenced files, backslashes in
+// paths, and whole numbers written as 5.0. Tiled and LDtk files may also put a number
+// in quotes, as some exporters do.
+//
+// If a needed file is missing, the error matches fs.ErrNotExist. The functions may be
+// called from any goroutine.
+//
+// # Limits
+//
+// Sizes are checked before memory is taken for cells.
+//
+//   - A file has 256 MiB, and a map, layer or chunk [gridmap.MaxCells] cells.
+//   - A map has 65,536 spawns of each kind. Further ones are left out, with a warning.
+//   - A map has 240 kinds of terrain.
+//   - The path of a tileset, template or level file has 1,024 bytes.
+//   - Objects have no limit but the file's size, and take several hundred bytes each.
 package mapfile
