@@ -87,6 +87,8 @@ func (r *Room) removeRecord() {
 func (r *Room) writeAndWait(c change) bool {
 	r.pulse.endWork() // waiting for the store is no hang
 	defer r.pulse.beginWork()
+	due := r.pulse.due.Swap(0) // nor a sign of overload
+	defer r.pulse.due.Store(due)
 	w := r.keeper.writer
 	durable := make(chan struct{})
 	w.submit(c, func() { close(durable) })

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -64,6 +65,23 @@ func TestARoomWhoseLastCheckpointFailsGoesOnAndMovesLater(t *testing.T) {
 		pass(2 * time.Second)
 		same(t, "a resume after the move", old.present(ann.token).refusal, room.Unavailable)
 		same(t, "count", reboot(t, disk, tallied(nil)).count(ann.room()), 1)
+	})
+}
+
+func TestRoomsThatWaitForTheStoreAreNoOverload(t *testing.T) {
+	kept(t, func(t *testing.T, disk room.Store) {
+		p := boot(t, disk, tallied(nil))
+		var ids []string
+		for range runtime.GOMAXPROCS(0) + 2 {
+			ids = append(ids, p.enter(room.Request{}).room())
+		}
+		pass(time.Second)
+		p.link.down.Store(true)
+		for _, id := range ids {
+			p.in(id, (*room.Room).Sleep)
+		}
+		pass(2900 * time.Millisecond)
+		same(t, "overloaded", p.Stats().Overloaded, false)
 	})
 }
 
