@@ -47,7 +47,7 @@ func (c *Client) Chat(text string) error {
 
 func (r *Room) chatCount() uint64 {
 	if len(r.chat) == 0 {
-		return 0
+		return r.skippedTo
 	}
-	return r.chat[len(r.chat)-1].Number
+	return max(r.skippedTo, r.chat[len(r.chat)-1].Number)
 }

@@ -24,6 +24,7 @@ type savedRoom struct {
 	Forwards     []forward          `json:"forwards,omitempty"`
 	Saves        json.RawMessage    `json:"saves,omitempty"`
 	Chat         []savedLine        `json:"chat,omitempty"`
+	SkippedTo    uint64             `json:"skippedTo,omitempty"`
 
 	Rounds     int             `json:"rounds,omitempty"`
 	LastEnded  uint64          `json:"lastEnded,omitempty"`
@@ -102,6 +103,7 @@ func (r *Room) saveRoom() *savedRoom {
 		Secret:     r.keeper.secret,
 		BotsPutOut: r.kind.Bots - r.botsWanted,
 		Saves:      r.keeper.saves,
+		SkippedTo:  r.skippedTo,
 		Rounds:     r.rounds,
 		LastEnded:  r.lastEnd.Number,
 		Playing:    r.game != nil,

@@ -121,7 +121,7 @@ func (r *Room) finish(result any) {
 		l.Playing = false
 		l.heldUp = r.heldUp()
 	})
-	r.lastEnd = Event{Type: GameEnded, Result: result, Number: uint64(r.rounds)}
+	r.lastEnd = Event{Type: GameEnded, Result: result, Number: r.skippedTo + uint64(r.rounds)}
 	r.announce(r.lastEnd)
 	r.beginWaiting()
 	r.signal()

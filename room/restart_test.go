@@ -68,6 +68,30 @@ func TestAKilledServerLosesAtMostTwoSeconds(t *testing.T) {
 	}
 }
 
+func TestChatIsNotNumberedTwiceAfterCrashes(t *testing.T) {
+	kept(t, func(t *testing.T, disk room.Store) {
+		p := boot(t, disk, tallied(nil))
+		ann := p.enter(room.Request{})
+		var seen uint64
+		for _, saves := range []bool{true, false, false, true, false} {
+			if saves {
+				pass(10 * time.Second)
+			}
+			p.link.down.Store(true)
+			ann.say(t, "chat hello")
+			var number uint64
+			_, _ = fmt.Sscan(ann.heard[len(ann.heard)-1], &number)
+			if number <= seen {
+				t.Fatalf("a line has the number %d, and the client has seen %d", number, seen)
+			}
+			seen = number
+			p.kill()
+			p = reboot(t, disk, tallied(nil))
+			ann = p.resume(ann)
+		}
+	})
+}
+
 func TestATokenNewerThanTheCheckpointResumes(t *testing.T) {
 	kept(t, func(t *testing.T, disk room.Store) {
 		old := boot(t, disk, tallied(nil))

@@ -15,6 +15,8 @@ const (
 	restoreWait = 4 * time.Second
 	// probationSeconds is for how long after a restore a panic is blamed on the checkpoint.
 	probationSeconds = 5
+	// lostNumbers is more than the chat lines, or the games, that a crash can lose.
+	lostNumbers = 1_000_000
 )
 
 // Restoring reports whether the game that [Kind.NewGame] is making will be given
@@ -41,6 +43,9 @@ func (m *Manager) reopen(s *storage, found stored, from checkpoint) (*Room, <-ch
 	}
 	r.keeper.writer.begin(found)
 	r.restoreRoom(saved)
+	if r.RolledBack() {
+		r.skipNumbers()
+	}
 	r.enqueueAlways(func() { r.restoreGame(from) })
 	if m.ctx.Err() != nil {
 		r.enqueue(r.shutDown)
@@ -56,6 +61,7 @@ func (r *Room) restoreRoom(saved *savedRoom) {
 	l.Playing = saved.Playing
 	l.presence.used = briefUse // it is no room of a flood
 	r.rounds = saved.Rounds
+	r.skippedTo = saved.SkippedTo
 	r.botsWanted = max(0, r.kind.Bots-saved.BotsPutOut)
 	if saved.LastEnded > 0 {
 		r.lastEnd = Event{Type: GameEnded, Number: saved.LastEnded}
@@ -92,6 +98,13 @@ func (r *Room) restoreRoom(saved *savedRoom) {
 		}
 		r.chat = append(r.chat, Event{Type: Chatted, Player: speaker, Text: line.Text, Number: line.Number})
 	}
+}
+
+// skipNumbers passes over the chat lines and game ends that the checkpoint may lack,
+// because a client ignores a number that it has seen. Tries sets this life's numbers
+// apart from those of an earlier one that began from the same checkpoint.
+func (r *Room) skipNumbers() {
+	r.skippedTo = r.chatCount() + lostNumbers*uint64(r.keeper.header.Tries)
 }
 
 func (r *Room) restoreMember(saved savedMember) *Player {

@@ -34,6 +34,7 @@ type Room struct {
 	botsWanted int     // Kind.Bots, or fewer once some were put out
 	properties map[string]string
 	chat       []Event
+	skippedTo  uint64 // lines and games are numbered above this; see skipNumbers
 
 	game       Game  // nil while waiting
 	gameClosed bool  // its Close has been called
