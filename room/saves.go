@@ -45,7 +45,25 @@ func (m *Manager) Route(ctx context.Context, req Request) (Request, error) {
 	}
 	_ = m.Restore(ctx) // its seat may be in a checkpoint; a failure shows in the next step too
 	req.Kind = kind.Name
-	return kind.Saves.Route(ctx, m, req)
+	routed, err := kind.Saves.Route(ctx, m, req)
+	if err == nil && routed.Room != req.Room {
+		m.wake(ctx, routed.Room)
+	}
+	return routed, err
+}
+
+// wake adopts a stored room that no node would otherwise run: one that is asleep, or
+// that another process left after this one's Restore. Its checkpoint may hold a
+// player's save, which no other room can take. A failure shows when the seat is reserved.
+func (m *Manager) wake(ctx context.Context, roomID string) {
+	if _, runs := m.findAnywhere(roomID); runs {
+		return
+	}
+	s := m.storage.Load()
+	alone := m.alone()
+	ctx, cancel := context.WithTimeout(ctx, storePatience)
+	defer cancel()
+	_, _ = m.Adopt(ctx, roomID, func(record Record) bool { return record.Asleep || alone && record.Owner != s.node })
 }
 
 func (m *Manager) kindWithSaves(req Request) *Kind {

@@ -24,3 +24,30 @@ func TestAGameThatEndsAgainAfterACrashIsHeardToEnd(t *testing.T) {
 		ann.expect("end 2")
 	})
 }
+
+func TestALoginWakesTheSleepingZoneThatHoldsItsSave(t *testing.T) {
+	onOneNodeAndOnTwo(t, func(t *testing.T, s *site, start func()) {
+		start()
+		ann := s.login("ann")
+		ann.change(level(1))
+		ann.do(func(r *room.Room, _ *room.Player) { r.Sleep() })
+		ann.Close()
+		s.pass(time.Minute)
+		expect(t, "level", s.login("ann").save().Level, 1)
+	})
+}
+
+func TestALoginFindsAZoneThatWasHandedOffAfterItsServerStarted(t *testing.T) {
+	run(t, func(t *testing.T, s *site) {
+		old := s.start()
+		oldWorld := s.world
+		next := s.start()
+		next.gone.Store(true) // so that clients dial the other
+		ann := s.login("ann")
+		ann.do(func(_ *room.Room, me *room.Player) { oldWorld.Save(me).Level = 1 })
+		old.terminate()
+		ann.Close()
+		next.gone.Store(false)
+		expect(t, "level", s.login("ann").save().Level, 1)
+	})
+}
