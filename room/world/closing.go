@@ -3,7 +3,10 @@ package world
 import (
 	"bytes"
 	"context"
+	"slices"
 	"time"
+
+	json "github.com/goccy/go-json"
 
 	"github.com/gridtick/gridtick/room"
 )
@@ -57,7 +60,8 @@ func (k *keeper[S]) finish(why room.Reason) {
 	k.running.Wait()
 
 	saved, err := k.awaitEnd(ctx)
-	goesOn := saved != nil || why == room.Moved
+	// A zone that the game has closed may be open again already, under the same id and with other players.
+	goesOn := why == room.Moved || saved != nil && (why == room.GamePanic || k.hasSaveIn(saved))
 	switch {
 	case err != nil:
 	case !goesOn:
@@ -88,6 +92,18 @@ func (k *keeper[S]) awaitEnd(ctx context.Context) (saved []byte, err error) {
 			return nil, ctx.Err()
 		}
 	}
+}
+
+// hasSaveIn reports whether a checkpoint holds a save under one of this room's leases.
+func (k *keeper[S]) hasSaveIn(saved []byte) bool {
+	var entries []savedEntry
+	_ = json.Unmarshal(saved, &entries) // what cannot be read will never be restored
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return slices.ContainsFunc(entries, func(s savedEntry) bool {
+		e := k.entries[s.Name]
+		return e != nil && e.lease.holder.Lease == s.Lease
+	})
 }
 
 // giveUpAll is for a room whose checkpoint is gone. From here on a login elsewhere can take any of its saves, so what

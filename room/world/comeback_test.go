@@ -51,3 +51,33 @@ func TestALoginFindsAZoneThatWasHandedOffAfterItsServerStarted(t *testing.T) {
 		expect(t, "level", s.login("ann").save().Level, 1)
 	})
 }
+
+func TestAClosedZoneWritesItsSavesThoughANewcomerHasOpenedItAgain(t *testing.T) {
+	run(t, func(t *testing.T, s *site) {
+		v := s.start()
+		ann := s.login("ann")
+		s.pass(2 * time.Second)
+		// The closed zone's first look after the removal of its record is slow.
+		removed := false
+		slowed := false
+		v.link.setFault(func(call, collection string) (delay time.Duration, before, after bool) {
+			switch {
+			case call == "delete":
+				removed = true
+				delay = time.Millisecond
+			case call == "get" && collection == "rooms" && removed && !slowed:
+				slowed = true
+				delay = 2 * time.Second
+			}
+			return delay, false, false
+		})
+		ann.do(func(r *room.Room, me *room.Player) {
+			s.world.Save(me).Level = 1
+			r.Close("closed_for_repairs")
+		})
+		s.pass(time.Second / 2)
+		s.login("bob")
+		s.pass(5 * time.Second)
+		expect(t, "level", s.stored("ann").Save.Level, 1)
+	})
+}
