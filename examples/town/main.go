@@ -27,7 +27,7 @@ var files embed.FS
 
 var (
 	addr      = flag.String("addr", ":8080", "`address` to listen on")
-	lag       = flag.Duration("lag", 0, "round trip to add to every connection, such as 200ms")
+	link      = netsim.Flags(flag.CommandLine)
 	database  = flag.String("db", "town.db", "an SQLite `file`, or a postgres:// URL")
 	mapFolder = flag.String("maps", "", "a `folder` of Tiled maps, one for each zone (default: the built-in ones)")
 	natsURL   = flag.String("nats", "", "join a cluster through NATS at this `URL`; every node needs the same -db and -maps")
@@ -42,8 +42,8 @@ func main() {
 }
 
 func run(ctx context.Context) error {
-	if flag.NArg() > 0 || *lag < 0 {
-		return errors.New("town takes only flags, and no negative -lag; see -help")
+	if flag.NArg() > 0 {
+		return errors.New("town takes only flags; see -help")
 	}
 	maps, err := game.OpenMaps(*mapFolder)
 	if err != nil {
@@ -75,6 +75,6 @@ func run(ctx context.Context) error {
 	http.Handle("/", webclient.Site(files, "web"))
 	http.Handle("/art/", webclient.Files(maps.Art))
 	http.Handle("/guest", guests)
-	http.Handle("/ws", lobby.Handler(rooms, &lobby.Options{Auth: guests.Auth, Wrap: netsim.Lag(*lag)}))
+	http.Handle("/ws", lobby.Handler(rooms, &lobby.Options{Auth: guests.Auth, Wrap: link.Wrapper()}))
 	return lobby.Server{Listener: listener, Rooms: rooms}.Run()
 }

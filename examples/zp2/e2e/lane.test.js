@@ -31,11 +31,11 @@ test("a page plays over a lossy lane, shows it, and plays on when the lane dies"
   });
   await walk(page, "Ada", "KeyA", { x: 1.4 });
   await page.keyboard.press("KeyI");
-  await page.waitForSelector("#stats:has-text('Datagrams lost')");
+  await page.waitForSelector("#stats:has-text('% lost')");
   await screenshot(page, "zp2-lane");
 
   await page.evaluate(() => globalThis.session.close());
-  await page.waitForSelector("#stats:has-text('WebSocket')");
+  await page.waitForSelector("#stats dd:text-is('off')");
   await walk(page, "Ada", "KeyW", { y: 1.4 });
   const tick = await ask(page, (room) => room.tick);
   await until(page, (room, tick) => room.tick > tick + 15, tick);

@@ -22,7 +22,6 @@ export function showStats(game, now) {
   if (panel.hidden || now - shownAt < REFRESH_MS) return;
   shownAt = now;
   const { stats } = game;
-  const lane = stats.lane ? { "Datagrams lost": `${stats.lossPercent.toFixed(1)}%` } : { Lane: "WebSocket" };
   const rows = {
     "Round trip": `${Math.round(stats.roundTripMs)} ms`,
     Down: `${Math.round(stats.bytesInPerSecond)} B/s`,
@@ -30,7 +29,7 @@ export function showStats(game, now) {
     "Pending inputs": `${stats.pendingInputs}`,
     Corrections: `${stats.corrections}`,
     Interpolation: `${Math.round(stats.interpolationMs)} ms`,
-    ...lane,
+    "UDP lane": stats.lane ? `${stats.lossPercent.toFixed(1)}% lost` : "off",
   };
   panel.replaceChildren(
     ...Object.entries(rows).flatMap(([name, value]) => [element("dt", "", name), element("dd", "", value)]),
