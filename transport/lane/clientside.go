@@ -100,7 +100,7 @@ func (s *clientSide) open(encoded []byte) {
 	}()
 }
 
-func (s *clientSide) admit(datagram, int, int) transport.Reason { return "" }
+func (s *clientSide) admit(int, []transport.Message) transport.Reason { return "" }
 
 func (s *clientSide) laneEnded() {
 	s.nextAsk = time.Now().Add(s.retry)

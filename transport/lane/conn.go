@@ -35,8 +35,8 @@ type side interface {
 	beforeSend(transport.Message)
 	// handle takes such a message, and ignores one that it does not know.
 	handle(data []byte)
-	// admit returns why a datagram of that size, with that many new messages, must end the connection, or "".
-	admit(d datagram, size, news int) transport.Reason
+	// admit returns why a datagram of that size, with those new messages, must end the connection, or "".
+	admit(size int, news []transport.Message) transport.Reason
 	// laneEnded is told when a lane has failed, or could not be opened.
 	laneEnded()
 }
@@ -112,7 +112,7 @@ func (c *Conn) receiveDatagram(data []byte) {
 	c.path.note(d)
 	c.out.acknowledge(d.had)
 	news := c.in.keep(d)
-	why := c.side.admit(d, len(data), news)
+	why := c.side.admit(len(data), news)
 	if why != "" {
 		c.Close(why)
 	}

@@ -233,6 +233,7 @@ func TestALaneHasTheSocketsLimits(t *testing.T) {
 		{transport.Limits{MessagesPerSecond: 40}, 20, 0, transport.RateLimited},
 		{transport.Limits{}, 100, 0, transport.RateLimited},
 		{transport.Limits{MessagesPerSecond: -1}, 100, 0, nil},
+		{transport.Limits{BytesPerSecond: 2000}, 1, 50, nil},
 		{transport.Limits{BytesPerSecond: 2000}, 1, 500, transport.RateLimited},
 		{transport.Limits{MaxMessage: 100}, 1, 500, transport.TooLarge},
 	}
@@ -252,6 +253,24 @@ func TestALaneHasTheSocketsLimits(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAFloodOfRepeatsIsRateLimited(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := open(t, transport.Limits{})
+		defer p.close()
+		datagrams, _ := p.latest()
+		old := append([]byte{36, 1, 0, 0, 0, 0xd0, 0x0f}, make([]byte, 1000)...)
+		for range 10 * 30 {
+			for range 25 {
+				_ = datagrams.Send(old)
+			}
+			p.step(func(*end) {})
+		}
+		if !errors.Is(p.server.err, transport.RateLimited) {
+			t.Errorf("got %v", p.server.err)
+		}
+	})
 }
 
 func TestSkippingMessagesThatNeverCameIsAProtocolError(t *testing.T) {

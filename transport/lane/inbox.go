@@ -12,8 +12,8 @@ type inbox struct {
 	early      map[uint64]transport.Message // from the lane, by number
 }
 
-// keep takes a datagram's messages, and returns how many are new.
-func (in *inbox) keep(d datagram) (kept int) {
+// keep takes a datagram's messages, and returns those that are new.
+func (in *inbox) keep(d datagram) (news []transport.Message) {
 	if in.early == nil {
 		in.early = map[uint64]transport.Message{}
 	}
@@ -22,10 +22,10 @@ func (in *inbox) keep(d datagram) (kept int) {
 		_, known := in.early[number]
 		if !known && number >= in.had && number < in.had+maxEarly {
 			in.early[number] = m
-			kept++
+			news = append(news, m)
 		}
 	}
-	return kept
+	return news
 }
 
 // hasNext reports whether the lane has brought the message whose turn it is.

@@ -29,8 +29,8 @@ type serverSide struct {
 	quietUntil time.Duration // asks are ignored until then
 	started    time.Time
 
-	limits          transport.Limits
-	messages, bytes *rate.Limiter // made with the first offer, and kept for later lanes
+	limits                   transport.Limits
+	messages, bytes, repeats *rate.Limiter // made with the first offer, and kept for later lanes
 }
 
 // Wrap takes over a socket that the server has accepted. Limits are the socket's: its lane gets the same rates. The
@@ -82,6 +82,7 @@ func (s *serverSide) handle(data []byte) {
 	if s.messages == nil {
 		s.messages = newLimiter(cmp.Or(s.limits.MessagesPerSecond, allowance.Messages), 0)
 		s.bytes = newLimiter(cmp.Or(s.limits.BytesPerSecond, allowance.Bytes), maxDatagram)
+		s.repeats = rate.NewLimiter(max(s.bytes.Limit(), allowance.Bytes), allowance.BurstSeconds*allowance.Bytes)
 	}
 	offer := s.server.listener.Offer()
 	offer.Ticket = ticket
@@ -101,17 +102,21 @@ func newLimiter(perSecond, leastBurst int) *rate.Limiter {
 	return rate.NewLimiter(rate.Limit(perSecond), max(perSecond*allowance.BurstSeconds, leastBurst))
 }
 
-// admit counts a datagram that brings nothing new as one message.
-func (s *serverSide) admit(d datagram, size, news int) transport.Reason {
-	for _, m := range d.messages {
+// admit counts a datagram that brings nothing new as one message. Repeats have a limit of their own, at least the
+// default, so that a game's tight one does not turn an honest client away for what the lane does.
+func (s *serverSide) admit(size int, news []transport.Message) transport.Reason {
+	newBytes := 0
+	for _, m := range news {
 		if s.limits.MaxMessage > 0 && len(m.Data) > s.limits.MaxMessage {
 			return transport.TooLarge
 		}
+		newBytes += len(m.Data)
 	}
 	now := time.Now()
-	withinMessages := s.messages.AllowN(now, max(news, 1))
-	withinBytes := s.bytes.AllowN(now, size)
-	if !withinMessages || !withinBytes {
+	withinMessages := s.messages.AllowN(now, max(len(news), 1))
+	withinBytes := s.bytes.AllowN(now, newBytes)
+	withinRepeats := s.repeats.AllowN(now, size-newBytes)
+	if !withinMessages || !withinBytes || !withinRepeats {
 		return transport.RateLimited
 	}
 	return ""
