@@ -64,6 +64,9 @@ func (r *Room) moveIfDraining() {
 	if mayEnd && slices.ContainsFunc(r.members, (*Player).cannotResume) {
 		return
 	}
+	if r.ticking() && r.keeper.writer.isTooSlow() {
+		return // each try would stop the game and cut its players off, in vain
+	}
 	if r.mayMoveNow(false) {
 		r.beginMove()
 	}

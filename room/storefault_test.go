@@ -68,6 +68,25 @@ func TestARoomWhoseLastCheckpointFailsGoesOnAndMovesLater(t *testing.T) {
 	})
 }
 
+func TestADrainLetsAGameGoOnWhileTheStoreIsTooSlowToHandItOff(t *testing.T) {
+	kept(t, func(t *testing.T, disk room.Store) {
+		old := boot(t, disk, tallied(nil))
+		ann := old.enter(room.Request{})
+		old.link.delay.Store(int64(4 * time.Second))
+		pass(10 * time.Second)
+		tick := old.tick(ann.room())
+		go func() { _ = old.Drain(t.Context()) }()
+		pass(300 * period)
+		same(t, "ticks", old.tick(ann.room())-tick, 300)
+		ann.say(t, "x")
+
+		old.link.delay.Store(0)
+		pass(5 * time.Second)
+		same(t, "rooms", len(old.Rooms()), 0)
+		same(t, "count", reboot(t, disk, tallied(nil)).count(ann.room()), 1)
+	})
+}
+
 func TestRoomsThatWaitForTheStoreAreNoOverload(t *testing.T) {
 	kept(t, func(t *testing.T, disk room.Store) {
 		p := boot(t, disk, tallied(nil))

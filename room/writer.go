@@ -28,6 +28,7 @@ type writer struct {
 	durable []func() // to call once next is
 	running bool
 	failing bool   // the last attempt failed
+	tooSlow bool   // it took longer than a hand-off would wait
 	version uint64 // of the record, or 0 while there is none
 
 	// Only the running goroutine uses these.
@@ -148,7 +149,12 @@ func (w *writer) attempt(c change) error {
 	w.mu.Lock()
 	wasFailing := w.failing
 	w.failing = failing
+	wasTooSlow := w.tooSlow
+	w.tooSlow = took >= storePatience
 	w.mu.Unlock()
+	if wasTooSlow {
+		w.room.signal() // it may be waiting to be handed off
+	}
 	switch {
 	case failing && !wasFailing:
 		m.warn("the store failed; the game goes on, and saving is tried again", "room", w.room.id, "error", err)
@@ -276,6 +282,12 @@ func (w *writer) isFailing() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.failing
+}
+
+func (w *writer) isTooSlow() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.tooSlow
 }
 
 func (w *writer) hasRecord() bool {
