@@ -43,12 +43,21 @@ var paces = map[string]pace{"default": defaultPace, "steady": steadyPace, "brisk
 // unfenced is a store whose every write wins.
 type unfenced struct{ store.Store }
 
+// Put tries until it wins. After a lost race, or a timeout during a freeze, the room would learn that it is not the owner.
 func (s unfenced) Put(ctx context.Context, collection, name string, value []byte, _ uint64) (uint64, bool, error) {
-	_, version, err := s.Get(ctx, collection, name)
-	if err != nil {
-		return 0, false, err
+	for {
+		attempt, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+		_, version, err := s.Get(attempt, collection, name)
+		won := false
+		if err == nil {
+			version, won, _ = s.Store.Put(attempt, collection, name, value, version)
+		}
+		cancel()
+		if won {
+			return version, true, nil
+		}
+		time.Sleep(time.Millisecond)
 	}
-	return s.Store.Put(ctx, collection, name, value, version)
 }
 
 // serveUntilSignal prints a line for each entry of a ledger, and lists its rooms at /rooms.
