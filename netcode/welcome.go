@@ -70,6 +70,9 @@ func (c *Client) checkTypes() error {
 			return err
 		}
 	}
+	if c.sampler.layout != nil && c.sampler.layout.goType == nil {
+		c.sampler = sampler{} // a random input, made for the previous game's schema
+	}
 	if c.sampler.layout != nil {
 		if err := c.sampler.layout.mismatch(c.input); err != nil {
 			return err
