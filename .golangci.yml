@@ -186,10 +186,13 @@ linters:
             - "!${base-path}/docs/tutorial/**"
             - "!${base-path}/gridmap/cmd/**"
             - "!${base-path}/gridmap/mapfile/**"
+            - "!${base-path}/room/cmd/**"
+            - "!${base-path}/room/load/**"
           allow: [github.com/gridtick/gridtick/room/cluster/relay] # it needs no NATS
           deny:
             - { pkg: github.com/gridtick/gridtick/room/cluster, desc: it brings in NATS }
             - { pkg: github.com/gridtick/gridtick/room/admin, desc: it brings in Prometheus }
             - { pkg: github.com/gridtick/gridtick/transport/webtransport, desc: it brings in QUIC }
+            - { pkg: github.com/gridtick/gridtick/room/load, desc: it brings in QUIC }
             - { pkg: github.com/gridtick/gridtick/gridmap/tiled, desc: it brings in zstd }
             - { pkg: github.com/gridtick/gridtick/gridmap/mapfile, desc: it brings in zstd }

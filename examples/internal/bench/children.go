@@ -13,8 +13,8 @@ import (
 
 	json "github.com/goccy/go-json"
 
-	"github.com/gridtick/gridtick/examples/internal/load"
 	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/room/load"
 	"github.com/gridtick/gridtick/room/lobby"
 	"github.com/gridtick/gridtick/transport"
 )

@@ -3,9 +3,9 @@
 package bench
 
 import (
-	"github.com/gridtick/gridtick/examples/internal/load"
 	"github.com/gridtick/gridtick/gridmap"
 	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/room/load"
 )
 
 // Game is ZP2, for the workloads that cannot use its server and load commands.

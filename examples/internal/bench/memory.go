@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gridtick/gridtick/examples/internal/load"
 	"github.com/gridtick/gridtick/gridmap"
 	"github.com/gridtick/gridtick/netcode"
 	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/room/load"
 	"github.com/gridtick/gridtick/room/lobby"
 	"github.com/gridtick/gridtick/transport"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gridtick/gridtick/examples/internal/load"
+	"github.com/gridtick/gridtick/room/load"
 )
 
 // emptying covers the resume window of the bots that vanish at the end.

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gridtick/gridtick/examples/internal/load"
+	"github.com/gridtick/gridtick/room/load"
 )
 
 // sample is one measurement of one server.

@@ -8,8 +8,8 @@
 package main
 
 import (
-	"github.com/gridtick/gridtick/examples/internal/load"
 	"github.com/gridtick/gridtick/examples/zp2/internal/bots"
+	"github.com/gridtick/gridtick/room/load"
 )
 
 func main() { load.Main(bots.Game) }

@@ -10,10 +10,10 @@ import (
 	json "github.com/goccy/go-json"
 	"go.uber.org/goleak"
 
-	"github.com/gridtick/gridtick/examples/internal/load"
 	"github.com/gridtick/gridtick/examples/zp2/internal/bots"
 	"github.com/gridtick/gridtick/examples/zp2/internal/game"
 	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/room/load"
 	"github.com/gridtick/gridtick/room/lobby"
 )
 

@@ -12,10 +12,10 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/gridtick/gridtick/examples/internal/load"
 	"github.com/gridtick/gridtick/examples/zp2/internal/game"
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/client"
+	"github.com/gridtick/gridtick/room/load"
 	"github.com/gridtick/gridtick/room/lobby"
 )
 

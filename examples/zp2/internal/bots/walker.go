@@ -5,10 +5,10 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/gridtick/gridtick/examples/internal/load"
 	"github.com/gridtick/gridtick/examples/zp2/internal/game"
 	"github.com/gridtick/gridtick/netcode"
 	"github.com/gridtick/gridtick/room/client"
+	"github.com/gridtick/gridtick/room/load"
 )
 
 // Game tells package load how to play ZP2.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridtick/gridtick/netcode"
 	"github.com/gridtick/gridtick/room/client"
+	"github.com/gridtick/gridtick/room/internal/visit"
 	"github.com/gridtick/gridtick/transport"
 	"github.com/gridtick/gridtick/transport/webtransport"
 )
@@ -27,6 +28,10 @@ type bot struct {
 	probe  bool           // reads every slot, to time acknowledgements
 	played bool
 	seen   netcode.Stats // as last counted
+	tick   uint64        // likewise, at tickAt, which is zero outside a game
+	tickAt time.Time
+	// rematchAt is when it last asked for another game.
+	rematchAt time.Time
 
 	startedAt, snapshotAt, watchedUntil time.Time
 	hadLane, hasLane                    bool
@@ -41,23 +46,14 @@ func gather(ctx context.Context, o *Options, seed uint64) (_ *party, err error) 
 		}
 	}()
 	random := rand.New(rand.NewPCG(seed, 1))
-	var host *bot
+	var seats visit.Party
 	for i := range o.Players {
 		b, err := connect(ctx, o, random)
 		if err != nil {
 			return nil, err
 		}
 		p.bots = append(p.bots, b)
-		name := fmt.Sprint("bot ", i+1)
-		if host == nil {
-			host = b
-			err = b.Create(client.Request{Name: name}).Wait(ctx)
-		} else {
-			err = b.Join(host.Room().ID, name).Wait(ctx)
-		}
-		if err == nil {
-			err = b.Ready(true).Wait(ctx)
-		}
+		err = seats.Enter(ctx, b.Client, client.Request{Name: fmt.Sprint("bot ", i+1), Kind: o.visitor.Kind})
 		if err == nil && i%32 == 31 { // a large room fills slowly, and those who wait must answer pings
 			err = p.listen(ctx)
 		}
@@ -66,14 +62,14 @@ func gather(ctx context.Context, o *Options, seed uint64) (_ *party, err error) 
 		}
 	}
 	if !o.Wait {
-		err = host.Start().Wait(ctx)
+		err = seats.Start(ctx)
 	}
 	return p, err
 }
 
 func connect(ctx context.Context, o *Options, random *rand.Rand) (*bot, error) {
-	b := &bot{walker: o.Game.NewWalker(random.Uint64()), slot: random.IntN(slots)}
-	options := &client.Options{
+	b := &bot{walker: o.Game.walker(random.Uint64()), slot: random.IntN(slots)}
+	options := client.Options{
 		Dial: func(ctx context.Context, url string, dial *transport.DialOptions) (_ transport.Conn, err error) {
 			dial.HTTPClient = o.HTTPClient
 			b.conn, err = transport.Dial(ctx, url, dial)
@@ -85,11 +81,14 @@ func connect(ctx context.Context, o *Options, random *rand.Rand) (*bot, error) {
 		Game:    netcode.ClientOptions{OnAck: b.noteAck, OnSnapshot: b.noteSnapshot},
 	}
 	var err error
-	b.Client, err = client.Dial(ctx, o.URL, options)
+	b.Client, err = o.visitor.Dial(ctx, o.URL, options)
 	if err != nil {
 		return nil, err
 	}
-	if err := o.Game.Predict(b.Client); err != nil {
+	if o.Game.Predict != nil {
+		err = o.Game.Predict(b.Client)
+	}
+	if err != nil {
 		b.Close()
 		return nil, err
 	}
@@ -106,6 +105,19 @@ func (b *bot) noteSnapshot(uint64) {
 	if b.probe {
 		b.tally.countStaleTime(b)
 		b.snapshotAt = time.Now()
+	}
+}
+
+// askForRematch keeps up the load on a game that ends. What is refused is asked again a second later.
+func (b *bot) askForRematch() {
+	r := b.Room()
+	if r == nil || r.Playing || time.Since(b.rematchAt) < time.Second {
+		return
+	}
+	b.rematchAt = time.Now()
+	b.Ready(true)
+	if r.IsHost() {
+		b.Start()
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/room/internal/visit"
 )
 
 const (
@@ -20,10 +21,13 @@ const (
 	stuckAfter = time.Minute
 )
 
+var errStuck = errors.New("not all bots got to play")
+
 // Options describe a load.
 type Options struct {
 	Game Game
-	URL  string
+	// URL is the lobby's.
+	URL string
 	// Rooms of Players each.
 	Rooms, Players int
 	// Once all are playing, the run is WarmUp, which is not measured, and then For.
@@ -34,15 +38,25 @@ type Options struct {
 	// Wait keeps the bots in their rooms without starting the games.
 	Wait       bool
 	HTTPClient *http.Client
-	// Ready is called once all are playing, and Progress every second.
+	// Ready is called once all are playing, and Progress every second. Either may be nil.
 	Ready    func()
 	Progress func(Report)
+
+	visitor   visit.Visitor
+	impatient bool // gives up on a server that is overloaded
 }
 
 // Run plays the load. If ctx ends, it returns the figures so far. An error means
 // that the bots never all got to play.
 func Run(ctx context.Context, o Options) (Report, error) {
-	total, t := o.Rooms*o.Players, &tally{}
+	if o.Rooms < 1 || o.Players < 1 {
+		return Report{}, errors.New("load: Rooms and Players must be above 0")
+	}
+	if o.Progress == nil {
+		o.Progress = func(Report) {}
+	}
+	total := o.Rooms * o.Players
+	t := &tally{}
 	drivers := make([]*driver, min(runtime.GOMAXPROCS(0), 1+total/botsPerDriver))
 	var workers sync.WaitGroup
 	defer func() {
@@ -73,7 +87,9 @@ func Run(ctx context.Context, o Options) (Report, error) {
 	if err := awaitAll(ctx, &o, report); err != nil {
 		return report(), err
 	}
-	o.Ready()
+	if o.Ready != nil {
+		o.Ready()
+	}
 	for _, length := range []time.Duration{o.WarmUp, o.For} {
 		t.restart()
 		watch(ctx, length, func() { o.Progress(report()) })
@@ -111,7 +127,7 @@ func supply(ctx context.Context, o *Options, wanted <-chan struct{}, drivers []*
 func gatherPatiently(ctx context.Context, o *Options, seed uint64) (*party, error) {
 	for {
 		p, err := gather(ctx, o, seed)
-		if !errors.Is(err, room.Overloaded) {
+		if o.impatient || !errors.Is(err, room.Overloaded) {
 			return p, err
 		}
 		select {
@@ -135,7 +151,7 @@ func awaitAll(ctx context.Context, o *Options, report func() Report) error {
 		case r.Players != arrived:
 			arrived, changed = r.Players, time.Now()
 		case time.Since(changed) > stuckAfter:
-			return fmt.Errorf("only %d bots got to play", arrived)
+			return fmt.Errorf("%w, but only %d", errStuck, arrived)
 		}
 		if n%int(time.Second/look) == 0 {
 			o.Progress(r)

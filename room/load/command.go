@@ -12,7 +12,14 @@ import (
 	"time"
 
 	json "github.com/goccy/go-json"
+
+	"github.com/gridtick/gridtick/room/internal/visit"
 )
+
+const usage = `Fills a server with bots, and reports what they see. Load only a server of your own.
+Progress goes to stderr, with the line READY once all are playing.
+
+`
 
 // Main is the whole of a game's load command.
 func Main(game Game) {
@@ -30,42 +37,70 @@ func Command(ctx context.Context, game Game, args []string, stdout, stderr io.Wr
 	o := Options{Game: game}
 	f := flag.NewFlagSet("load", flag.ContinueOnError)
 	f.SetOutput(stderr)
-	f.StringVar(&o.URL, "url", "ws://127.0.0.1:8080/", "the server")
+	f.Usage = func() {
+		fmt.Fprint(stderr, usage)
+		f.PrintDefaults()
+	}
+	address := f.String("url", "ws://127.0.0.1:8080/", "the game's page, or its lobby")
 	f.IntVar(&o.Rooms, "rooms", 1, "how many rooms")
 	f.IntVar(&o.Players, "players", 4, "players in each room")
 	f.DurationVar(&o.For, "for", 10*time.Second, "how long to measure")
 	f.DurationVar(&o.WarmUp, "warm-up", 0, "how long to play before measuring")
 	f.DurationVar(&o.Churn, "churn", 0, "replace each room after about this long, and cut links at random")
 	f.BoolVar(&o.Wait, "wait", false, "stay in the rooms without starting the games")
+	most := f.Int("find", 0, "find how many rooms the server holds, from -rooms up to this `number`")
 	asJSON := f.Bool("json", false, "print the result as one JSON object")
+	o.visitor.AddFlags(f)
 	if err := f.Parse(args); err != nil {
 		return err
 	}
-	if f.NArg() > 0 {
+	switch {
+	case f.NArg() > 0:
 		return fmt.Errorf("unexpected %q: name the server with -url", f.Arg(0))
-	}
-	if o.Rooms < 1 || o.Players < 1 || o.For <= 0 || o.WarmUp < 0 || o.Churn < 0 {
+	case o.Rooms < 1 || o.Players < 1 || o.For <= 0 || o.WarmUp < 0 || o.Churn < 0:
 		return errors.New("-rooms, -players and -for must be above 0, and no time may be negative")
+	case *most != 0 && (*most < o.Rooms || o.Wait || o.For < time.Second):
+		return errors.New("-find needs running games to judge: make it at least -rooms, -for at least 1s, and leave out -wait")
 	}
 	o.Ready = func() { fmt.Fprintln(stderr, "READY") }
 	o.Progress = func(r Report) { fmt.Fprintln(stderr, describe(r)) }
 
-	report, err := Run(ctx, o)
-	if err != nil {
-		report.Errors++
-		report.LastError = err.Error()
-	}
-	if *asJSON {
-		if err := json.NewEncoder(stdout).Encode(report); err != nil {
-			return err
-		}
+	var result capacity
+	var err error
+	o.URL, err = o.visitor.FindLobby(ctx, *address)
+	if err == nil && *most > 0 {
+		result, err = search(o.Rooms, *most, trials(ctx, o, stderr))
 	} else if err == nil {
-		fmt.Fprintln(stdout, describe(report))
+		result.Report, err = Run(ctx, o)
 	}
-	if report.Errors > 0 {
-		return errors.New(report.LastError)
+	if err != nil && ctx.Err() == nil {
+		err = visit.Explain(*address, err)
 	}
-	return nil
+	if err != nil {
+		result.Errors++
+		result.LastError = err.Error()
+	}
+	return result.print(stdout, *most > 0, *asJSON, err)
+}
+
+// print writes the result of a run or a search, and returns its last error.
+func (c capacity) print(out io.Writer, searched, asJSON bool, failure error) error {
+	var err error
+	switch {
+	case asJSON && searched:
+		err = json.NewEncoder(out).Encode(c)
+	case asJSON:
+		err = json.NewEncoder(out).Encode(c.Report)
+	case failure != nil:
+	case searched:
+		_, err = fmt.Fprintf(out, "%d rooms held; %s\n%s\n", c.Rooms, c.Limit, describe(c.Report))
+	default:
+		_, err = fmt.Fprintln(out, describe(c.Report))
+	}
+	if c.Errors > 0 {
+		return errors.New(c.LastError)
+	}
+	return err
 }
 
 func describe(r Report) string {

@@ -35,7 +35,9 @@ func (d *driver) run(ctx context.Context) {
 	due := time.Now()
 	for slot := 0; ctx.Err() == nil; slot = (slot + 1) % slots {
 		due = due.Add(slotLength)
-		if wait := time.Until(due); wait > 0 {
+		wait := time.Until(due)
+		d.tally.countTurn(wait < -slots*slotLength)
+		if wait > 0 {
 			time.Sleep(wait)
 		} else if wait < -time.Second {
 			due = time.Now()
@@ -69,6 +71,9 @@ func (d *driver) act(b *bot) {
 	}
 	_ = b.Update() // an end has been reported through OnLeft
 	d.tally.countProgress(b, d.options.Wait)
+	if b.played && !d.options.Wait {
+		b.askForRematch()
+	}
 	if b.probe {
 		d.tally.countStaleTime(b) // also of a freeze that never ends
 	}

@@ -27,9 +27,14 @@ type Report struct {
 	LaneSeconds float64 `json:"lane_seconds"`
 	// InputsPerSecond is per player. Below 30, the bots did not keep up.
 	InputsPerSecond float64 `json:"inputs_per_second"`
-	// InView is how many players each one knows of, itself included.
-	InView    float64 `json:"in_view"`
-	LastError string  `json:"last_error,omitempty"`
+	// InView is how many entities each player knows of, its own included.
+	InView float64 `json:"in_view"`
+	// TickPercent is how many of the ticks that were due the server ran. Well below 100, it has overrun.
+	TickPercent float64 `json:"tick_percent"`
+	LastError   string  `json:"last_error,omitempty"`
+
+	latePercent      float64 // of the bots' own turns, by over a tick
+	tickMilliseconds float64
 }
 
 // tally gathers the figures of every driver.
@@ -40,6 +45,7 @@ type tally struct {
 	lastError error
 	lanes     int
 	laneWait  time.Duration
+	tickRate  int
 	window
 }
 
@@ -49,6 +55,8 @@ type window struct {
 	down, up                       int64
 	snapshots, inputs, corrections int
 	watched, stale                 time.Duration
+	ticksRun, ticksDue             float64
+	turns, lateTurns               int
 	looks, inView                  int
 	acks                           [5 * time.Second / ackResolution]int32
 }
@@ -64,6 +72,32 @@ func (t *tally) countError(err error) {
 	defer t.mu.Unlock()
 	t.errors++
 	t.lastError = err
+}
+
+func (t *tally) countTurn(late bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.turns++
+	if late {
+		t.lateTurns++
+	}
+}
+
+// countTicks needs t.mu.
+func (t *tally) countTicks(b *bot) {
+	game := b.Game()
+	if !game.Playing() {
+		b.tickAt = time.Time{}
+		return
+	}
+	now := time.Now()
+	t.tickRate = game.TickRate()
+	if !b.tickAt.IsZero() && game.Tick() >= b.tick {
+		t.ticksRun += float64(game.Tick() - b.tick)
+		t.ticksDue += now.Sub(b.tickAt).Seconds() * float64(t.tickRate)
+	}
+	b.tick = game.Tick()
+	b.tickAt = now
 }
 
 func (t *tally) countAck(latency time.Duration) {
@@ -116,6 +150,7 @@ func (t *tally) countProgress(b *bot, waiting bool) {
 		b.startedAt = time.Now()
 		t.arrived++
 	}
+	t.countTicks(b)
 	t.down += now.BytesIn - b.seen.BytesIn
 	t.up += now.BytesOut - b.seen.BytesOut
 	t.snapshots += now.Snapshots - b.seen.Snapshots
@@ -147,6 +182,9 @@ func (t *tally) report(players int) Report {
 		LaneSeconds:      t.laneWait.Seconds(),
 		InputsPerSecond:  float64(t.inputs) / float64(players) / max(time.Since(t.since).Seconds(), 1e-9),
 		InView:           float64(t.inView) / float64(max(t.looks, 1)),
+		TickPercent:      100 * t.ticksRun / max(t.ticksDue, 1),
+		latePercent:      100 * float64(t.lateTurns) / float64(max(t.turns, 1)),
+		tickMilliseconds: 1000 / float64(max(t.tickRate, 1)),
 	}
 	if t.lastError != nil {
 		r.LastError = t.lastError.Error()
