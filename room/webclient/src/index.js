@@ -11,6 +11,8 @@ export { Replay } from "./replay/replay.js";
 export { keyboard } from "./ui/keyboard.js";
 export { replayControls } from "./ui/replay-controls.js";
 
+/** @import { ControlledKind, Kinds, Part } from "./game/declared.js" */
+
 /** @typedef {import("./connection/client.js").ConnectOptions} ConnectOptions */
 /** @typedef {import("./connection/client.js").ConnectionState} ConnectionState */
 /** @typedef {import("./connection/client.js").Kind} Kind */
@@ -27,7 +29,7 @@ export { replayControls } from "./ui/replay-controls.js";
 
 /**
  * @template [State=any]
- * @typedef {import("./game/game.js").Entity<State>} Entity
+ * @typedef {import("./game/game.js").Drawn<State>} Entity
  */
 
 /**
@@ -37,7 +39,7 @@ export { replayControls } from "./ui/replay-controls.js";
  */
 
 /**
- * @template [State=any]
- * @template [Input=any]
+ * @template [State=Kinds[ControlledKind]]
+ * @template [Input=Part<"input">]
  * @typedef {import("./game/game.js").Step<State, Input>} Step
  */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { arrayType, listType, structType } from "../src/codec/composites.js";
 import { boolType, intType } from "../src/codec/scalars.js";
-import { Sampler } from "../src/game/sampler.js";
+import { Sampler, unknownFields } from "../src/game/sampler.js";
 import { Game } from "../src/index.js";
 import { message, newEntity, welcome } from "./messages.js";
 
@@ -40,3 +40,22 @@ function controlling() {
   const head = message(2).varUint(1, 1).varUint(1, 0).varUint(1, 0).bit(true).varUint(7, 1).bit(false);
   return newEntity(head, 1).uint(2, 0).finish();
 }
+
+test("an unknown input field warns once, also if it was set before the game", (t) => {
+  const warn = t.mock.method(console, "warn", () => {});
+  const game = new Game();
+  game.setInput({ n: 1, m: 1 });
+  game.receive(welcome(), 0);
+  assert.equal(warn.mock.callCount(), 1);
+  assert.match(warn.mock.calls[0].arguments[0], /no field "m".*fields: n/);
+  game.setInput({ m: 2 });
+  game.receive(welcome(), 0);
+  game.setInput({ n: 2 });
+  assert.equal(warn.mock.callCount(), 1);
+});
+
+test("unknown fields are found inside structs and lists", () => {
+  const nested = structType([{ name: "hands", type: listType(2, type) }]);
+  const found = unknownFields(nested, { hands: [null, { picks: [1], button: true }] });
+  assert.deepEqual([...found], [{ path: "hands.button", known: "buttons, picks" }]);
+});

@@ -4,8 +4,11 @@ import { Emitter } from "../emitter.js";
 import { GridtickError } from "../errors.js";
 import { Engine, needsWelcome, WELCOME } from "./engine.js";
 import { EventTally } from "./event-tally.js";
+import { unknownFields } from "./sampler.js";
 
 /** @import { GridMap } from "../grid/grid.js" */
+/** @import { CheckedInput, Commands, ControlledKind, DeclaredPrediction, Events } from "./declared.js" */
+/** @import { IfDeclared, Kinds, OfKind, Part, Sent } from "./declared.js" */
 
 const MAX_EARLY_EVENTS = 1024;
 
@@ -20,6 +23,11 @@ const MAX_EARLY_EVENTS = 1024;
  * @property {string} owner the id of the member who owns it, or ""
  * @property {boolean} mine whether this client's inputs control it
  * @property {State} state the Go struct, with field names in lower camel case: `AimX` is `aimX`
+ */
+
+/**
+ * @template [State=any]
+ * @typedef {IfDeclared<Extract<OfKind, {state: State}>, Entity<State>>} Drawn
  */
 
 /** @typedef {import("./step-context.js").StepContext} StepContext */
@@ -41,7 +49,7 @@ const MAX_EARLY_EVENTS = 1024;
  * @typedef {object} Correction
  * @property {number} tick
  * @property {number} inputNumber counts, from 1 at the start, to the last input that the server had run
- * @property {any} input that input
+ * @property {Part<"input">} input that input
  * @property {Difference[]} differences
  */
 
@@ -82,9 +90,9 @@ const MAX_EARLY_EVENTS = 1024;
  * @property {(tick: number) => void} snapshot
  * @property {(correction: Correction) => void} correction
  * @property {(cells: {x: number, y: number, cell: number}[]) => void} drawnCells cells of `drawnWorld` changed
- * @property {(entity: Entity) => void} enter it is drawn from this frame on. One that came and went between two
+ * @property {(entity: Drawn) => void} enter it is drawn from this frame on. One that came and went between two
  *   frames is drawn in the second, unless they are over a second apart
- * @property {(entity: Entity) => void} exit it is no longer drawn
+ * @property {(entity: Drawn) => void} exit it is no longer drawn
  * @property {(cells: {x: number, y: number, cell: number}[], tick: number) => void} map cells of `world` changed;
  *   with no cells, `world` was replaced
  * @property {(cells: {x: number, y: number, cell: number}[], tick: number) => void} cells as `map`, but only for
@@ -109,6 +117,8 @@ export class Game {
   #prediction = null;
   /** As last set. @type {any} */
   #input;
+  /** The unknown input fields that have had their warning. */
+  #warned = new Set();
 
   /** @param {(bytes: Uint8Array) => void} [send] carries a message to the server */
   constructor(send = () => {}) {
@@ -148,19 +158,19 @@ export class Game {
     return this.#engine?.predictor.edits.drawnWorld ?? null;
   }
 
-  /** @returns {any} the game's constants; null before the game */
+  /** @returns {Part<"constants"> | null} the game's constants; null before the game */
   get constants() {
     return this.#engine?.welcome.constants ?? null;
   }
 
-  /** @returns {any} the room-wide state in the latest snapshot; null before the game */
+  /** @returns {Part<"state"> | null} the room-wide state in the latest snapshot; null before the game */
   get state() {
     return this.#engine?.state ?? null;
   }
 
-  /** @returns {Entity | null} the controlled entity as of the last frame */
+  /** @returns {IfDeclared<OfKind<ControlledKind>, Entity> | null} the controlled entity as of the last frame */
   get me() {
-    return this.#engine?.scene.me ?? null;
+    return /** @type {any} */ (this.#engine?.scene.me ?? null);
   }
 
   /** Ticks per second; 0 before the game. */
@@ -196,36 +206,38 @@ export class Game {
 
   /**
    * Sets where inputs come from and how they are predicted, for this game and later ones.
-   * @template [State=any]
+   * @template [State=Kinds[ControlledKind]]
    * @template [Input=any]
-   * @param {Prediction<State, Input>} prediction
+   * @param {IfDeclared<DeclaredPrediction<State, Input>, Prediction<State, Input>>} prediction
    */
   predict(prediction) {
     if (typeof (prediction?.input ?? prediction?.step) !== "function")
       throw new TypeError("gridtick: predict needs an input function or a step");
-    this.#prediction = prediction;
-    this.#engine?.predictor.setStep(prediction.step, prediction.steps);
+    this.#prediction = /** @type {Prediction} */ (prediction);
+    this.#engine?.predictor.setStep(this.#prediction.step, this.#prediction.steps);
   }
 
   /**
    * Sets the input that the following steps send, until it is set again or `input` is called. Call it whenever
    * the controls change: a field that is set and goes back to zero between two steps is still sent once.
-   * @param {object} input missing fields are zero
+   * @template {object} [Input=object]
+   * @param {IfDeclared<CheckedInput<Input>, object>} input missing fields are zero
    */
   setInput(input) {
     this.#input = input;
     this.#engine?.sampler.set(input);
+    this.#warnOfUnknownFields();
   }
 
   /**
    * Runs a frame, as {@link update} does, and returns what to draw.
    * @template [State=any]
    * @param {number} [now] the time that requestAnimationFrame passes
-   * @returns {Entity<State>[]}
+   * @returns {Drawn<State>[]}
    */
   entities(now) {
     this.update(now);
-    return this.#engine?.scene.entities ?? [];
+    return /** @type {any[]} */ (this.#engine?.scene.entities ?? []);
   }
 
   /**
@@ -249,10 +261,10 @@ export class Game {
   /**
    * @template [State=any]
    * @param {number} id
-   * @returns {Entity<State> | undefined} the entity if it was drawn in the last frame
+   * @returns {Drawn<State> | undefined} the entity if it was drawn in the last frame
    */
   entity(id) {
-    return this.#engine?.scene.byId.get(id);
+    return /** @type {any} */ (this.#engine?.scene.byId.get(id));
   }
 
   /**
@@ -280,8 +292,9 @@ export class Game {
    * a little before `drawnTick` reaches their tick, or long after it if they were sent while the link
    * was down. The last 1,024 wait for the first listener.
    * @template [Data=any]
-   * @param {string} name
-   * @param {(data: Data, tick: number) => void} listener
+   * @template {keyof Events & string} [Name=keyof Events & string]
+   * @param {Name} name
+   * @param {(data: IfDeclared<Events[Name], Data>, tick: number) => void} listener
    * @returns {() => void} removes the listener
    */
   onEvent(name, listener) {
@@ -296,12 +309,14 @@ export class Game {
   /**
    * Runs one of the game's commands on the server, in order with the inputs. At most 32 can wait at once.
    * @template [Reply=any]
-   * @param {string} name
-   * @param {object} [data]
-   * @returns {Promise<Reply>} rejects with the code `command_refused` and the game's message, or why no answer can come
+   * @template {keyof Commands & string} [Name=keyof Commands & string]
+   * @param {Name} name
+   * @param {Sent<Commands[Name]["request"]>} [data]
+   * @returns {Promise<IfDeclared<Commands[Name]["reply"], Reply>>} rejects with the code `command_refused` and the
+   *   game's message, or why no answer can come
    */
-  command(name, data = {}) {
-    if (this.#engine?.running) return this.#engine.command(name, data);
+  command(name, data) {
+    if (this.#engine?.running) return this.#engine.command(name, data ?? {});
     return Promise.reject(new GridtickError("not_playing", "no game is running"));
   }
 
@@ -338,6 +353,16 @@ export class Game {
     this.#engine?.scene.clear();
     this.#engine = new Engine(welcome, now, this.#events, this.#send, this.#input, this.#tally);
     this.#engine.predictor.setStep(this.#prediction?.step, this.#prediction?.steps);
+    this.#warnOfUnknownFields();
     this.#events.emit("start");
+  }
+
+  #warnOfUnknownFields() {
+    if (!this.#engine) return;
+    for (const { path, known } of unknownFields(this.#engine.welcome.input, this.#input)) {
+      if (this.#warned.has(path)) continue;
+      this.#warned.add(path);
+      console.warn(`gridtick: the input has no field "${path}", so it is not sent. Its fields: ${known}`);
+    }
   }
 }

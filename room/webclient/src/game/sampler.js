@@ -57,3 +57,22 @@ function merge(type, values, choose) {
   if (element && blank.length > 0) return Array.from(blank, (_, i) => merge(element, at(i), choose));
   return choose((value) => equal(type, value, blank), values);
 }
+
+/**
+ * The fields of a value that its type lacks, each with the names that would do in its place.
+ * @param {Type} type
+ * @param {any} value
+ * @param {string} [prefix]
+ * @returns {Generator<{path: string, known: string}>}
+ */
+export function* unknownFields({ fields, element }, value, prefix = "") {
+  if (element && Array.isArray(value)) {
+    for (const item of value) yield* unknownFields(element, item, prefix);
+  }
+  if (!fields || typeof value !== "object") return;
+  for (const name in value) {
+    const field = fields.find((one) => one.name === name);
+    if (field) yield* unknownFields(field.type, value[name], `${prefix}${name}.`);
+    else yield { path: prefix + name, known: fields.map((one) => one.name).join(", ") };
+  }
+}

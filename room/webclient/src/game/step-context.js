@@ -3,6 +3,7 @@
 import { reportUncaught } from "../emitter.js";
 import { CHANGE, EVENT, MAX_SPAWNS, SPAWN } from "./forecast.js";
 
+/** @import { Events, IfDeclared, Kinds, Part, Sent } from "./declared.js" */
 /** @import { Forecast, Foreseen } from "./forecast.js" */
 /** @import { Motion } from "./motion.js" */
 /** @import { Snapshot } from "../codec/snapshot.js" */
@@ -12,22 +13,30 @@ import { CHANGE, EVENT, MAX_SPAWNS, SPAWN } from "./forecast.js";
  * What a step may know and do. All of it shows at once, and is taken back if the server disagrees.
  * @typedef {object} StepContext
  * @property {import("../grid/grid.js").GridMap} world the map, which the step may edit; null in a game that has none
- * @property {any} constants the game's, as sent by the server
+ * @property {Part<"constants">} constants the game's, as sent by the server
  * @property {string} kind of the entity whose step it is
  * @property {number} self its id
  * @property {number} tick an estimate of the tick in which the server will take this step
  * @property {number} dt seconds
  * @property {boolean} replay whether this input has been run before; fire effects only when it is false
- * @property {(kind: string, state: object) => number} spawn returns a stand-in id, or 0 after 64 in one step
- * @property {(id: number, state: object) => void} change replaces the state of a spawned entity
+ * @property {<Kind extends keyof Kinds & string>(kind: Kind, state: Sent<Kinds[Kind]>) => number} spawn
+ *   returns a stand-in id, or 0 after 64 in one step
+ * @property {(id: number, state: {[Kind in keyof Kinds]: Sent<Kinds[Kind]>}[keyof Kinds]) => void} change
+ *   replaces the state of a spawned entity
  * @property {(id: number) => void} remove ends a spawned entity
- * @property {(name: string, data?: object) => void} emit is heard in this frame, and not again from the server
- * @property {(kind: string, x: number, y: number, radius: number) => {id: number, state: any}[]} near
+ * @property {<Name extends keyof Events & string>(name: Name, data?: Sent<Events[Name]>) => void} emit
+ *   is heard in this frame, and not again from the server
+ * @property {<Kind extends keyof Kinds & string>(kind: Kind, x: number, y: number, radius: number) => Found<Kind>[]} near
  *   copies of the other entities of a kind within a radius, in order of id
- * @property {(kind: string) => {id: number, state: any}[]} all
+ * @property {<Kind extends keyof Kinds & string>(kind: Kind) => Found<Kind>[]} all
  * @property {(x: number, y: number, groups?: number) => boolean} occupied whether a solid entity overlaps that cell
  * @property {(left: number, top: number, right: number, bottom: number, groups?: number) => number[][]} solids
  *   is what `slide` and `walk` ask
+ */
+
+/**
+ * @template {keyof Kinds} Kind
+ * @typedef {{id: number, state: IfDeclared<Kinds[Kind], any>}} Found
  */
 
 /**
@@ -137,7 +146,7 @@ export function stepContext(welcome, forecast, run) {
       entity.exists = false;
       note(entity, CHANGE);
     },
-    emit(name, data = {}) {
+    emit(name, data) {
       const { type } = named(welcome.events, "event", name);
       if (stepping) return;
       const effect = { input, what: EVENT, name };
