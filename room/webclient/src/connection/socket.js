@@ -5,6 +5,7 @@ import { closeReason } from "./reasons.js";
 // A game sends a snapshot every tick, so its silence says more than a lobby's.
 const IN_GAME = { quietMs: 2000, answerMs: 3000 };
 const OUTSIDE_GAME = { quietMs: 15000, answerMs: 5000 };
+const CLOSING = 2;
 const MAX_OPEN_REQUESTS = 256;
 
 /**
@@ -56,7 +57,10 @@ export class Socket {
     this.#socket = new WebSocket(url, protocols);
     this.#socket.binaryType = "arraybuffer";
     this.lane = new Lane(url, {
-      send: (message) => this.#socket.send(message),
+      send: (message) => {
+        // On a slow link the close event comes a while after the server's close frame.
+        if (this.#socket.readyState !== CLOSING) this.#socket.send(message);
+      },
       deliver: (message) => this.#receive(message),
       fail: () => this.fail("protocol_error"),
     });
