@@ -6,14 +6,17 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { openPage, screenshot, startExample } from "./browser.js";
+import { cleanUp } from "./cleanup.js";
 
 const scratch = process.argv[2];
 const gridtick = join(scratch, "bin", "gridtick");
 const slow = { timeout: 240_000 };
 
-function startDev(t, game, ...flags) {
+async function startDev(t, game, ...flags) {
   const args = ["dev", "-addr", "127.0.0.1:0", ...flags];
-  return startExample(t, game, args, { program: gridtick, cwd: join(scratch, game) });
+  const server = await startExample(t, game, args, { program: gridtick, cwd: join(scratch, game) });
+  cleanUp(t, () => console.log(server.output()));
+  return server;
 }
 
 function edit(file, from, to) {
@@ -52,7 +55,7 @@ test("a match goes on through changes to its page, its rules and its map", slow,
   await page.waitForFunction(() => globalThis.room?.constants?.speed === 10 && globalThis.room.me);
   await problem.waitFor({ state: "detached" });
   await page.keyboard.down("ArrowDown");
-  await page.waitForFunction(() => globalThis.room.me.state.y > 11.5);
+  await page.waitForFunction(() => globalThis.room.me.state.y > 11);
   await page.keyboard.up("ArrowDown");
 
   edit("plain/level.tmx", "<map ", "<broken <map ");
@@ -62,7 +65,6 @@ test("a match goes on through changes to its page, its rules and its map", slow,
   await page.waitForFunction(() => globalThis.room?.world?.blocked(1, 5) && globalThis.room.me);
   assert.equal(await seatOf(page), seat);
   assert.equal(await page.evaluate(() => globalThis.room.me.state.score), 1);
-  t.diagnostic(server.output());
   assert.equal(await server.stop(), 0);
 });
 

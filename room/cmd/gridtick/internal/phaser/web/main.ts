@@ -65,6 +65,6 @@ class Play extends Phaser.Scene {
 new Phaser.Game({
   parent: "game",
   backgroundColor: "#1e2330",
-  scale: { mode: Phaser.Scale.FIT, autoCenter: Phaser.Scale.CENTER_HORIZONTALLY },
+  scale: { mode: Phaser.Scale.FIT },
   scene: Play,
 });
