@@ -46,11 +46,11 @@ func (w *world) change(e *thing) {
 		e.crate.mutate(w.random, 30)
 	case w.oneIn(30):
 		w.server.Teleport(e.id)
-	case w.oneIn(30):
+	case w.oneIn(29):
 		e.kept = !e.kept
 	case w.oneIn(60):
 		e.crate = &sundry{}
-	case w.oneIn(60):
+	case w.oneIn(59):
 		e.owner = []string{"", "", "a", "b"}[w.random.IntN(4)]
 		if w.oneIn(2) {
 			w.server.expectHandover(e.id)

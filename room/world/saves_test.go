@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -334,7 +335,7 @@ func TestAnItemIsOnTheGroundOrInASaveAfterACrashAtAnyMoment(t *testing.T) {
 			s.start()
 			s.pass(3 * time.Second)
 			var all []string
-			ann.do(func(r *room.Room, _ *room.Player) { all = append(s.stored("ann").Save.Items, *groundOf(r)...) })
+			ann.do(func(r *room.Room, _ *room.Player) { all = slices.Concat(s.stored("ann").Save.Items, *groundOf(r)) })
 			expect(t, "held, then on the ground", all, map[string]string{"rooms": "[sword coin]", "saves": "[coin sword]"}[collection])
 		})
 	}

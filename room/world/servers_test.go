@@ -165,7 +165,7 @@ func (d directory) Reserve(ctx context.Context, req room.Request) (url, token st
 	if err != nil {
 		return "", "", err
 	}
-	token, err = to.Manager.Reserve(req)
+	token, err = to.Reserve(req)
 	return d.urlOf(to), token, err
 }
 

@@ -78,8 +78,8 @@ func TestOnTheConnectionALossIsAStallAndTheSeedRepeatsIt(t *testing.T) {
 	if len(delays) != 600 || first < 0 {
 		t.Fatalf("%d messages came, and the first late one is %d", len(delays), first)
 	}
-	for i, want := range []time.Duration{190, 190, 160, 160, 130, 130} {
-		if delays[first+i] != want*time.Millisecond {
+	for i, want := range []int{190, 190, 160, 160, 130, 130} {
+		if delays[first+i] != time.Duration(want)*time.Millisecond {
 			t.Fatalf("after a loss, messages took %v", delays[first:first+6])
 		}
 	}

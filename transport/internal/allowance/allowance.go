@@ -2,9 +2,10 @@
 package allowance
 
 const (
-	// Messages and Bytes are for each second.
+	// Messages is how many may come in a second.
 	Messages = 1000
-	Bytes    = 256 << 10
-	// BurstSeconds' worth may come at once.
+	// Bytes is how many may come in a second.
+	Bytes = 256 << 10
+	// BurstSeconds is how many seconds' worth may come at once.
 	BurstSeconds = 4
 )
