@@ -1,6 +1,10 @@
 package roomtest_test
 
 import (
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
 	"testing"
 	"time"
 
@@ -29,7 +33,7 @@ var race = room.Kind{NewGame: match.Simple(gridmap.MustRows("PP......#"), func(p
 	return r
 }, run, nil)}
 
-// In your package, this is a Test function.
+// In your package, this is a Test function. Here, TestTheExamplePasses calls it.
 func aRunnerIsSeenToStopAtTheWall(t *testing.T) {
 	roomtest.Run(t, race, func(t *testing.T, s *roomtest.Server) {
 		ada := s.Join("Ada", &roomtest.ClientOptions{Link: netsim.Options{Latency: 75 * time.Millisecond}})
@@ -47,8 +51,11 @@ func aRunnerIsSeenToStopAtTheWall(t *testing.T) {
 	})
 }
 
-// A whole game and its test: two clients, one of them lagging, play three seconds in a few milliseconds. Only go test
-// can supply the *testing.T, so the package's own suite runs this function.
+// A whole game and its test: two clients, one of them lagging, play three seconds in a few milliseconds. Only a test
+// has a *testing.T, so this example has go test's own program run the function above, and prints the verdict.
 func Example() {
-	_ = aRunnerIsSeenToStopAtTheWall
+	output, _ := exec.Command(os.Args[0], "-test.run=^TestTheExamplePasses$").CombinedOutput() // a failure shows in the output
+	verdict, _, _ := strings.Cut(string(output), "\n")
+	fmt.Println(verdict)
+	// Output: PASS
 }

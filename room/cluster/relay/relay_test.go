@@ -14,25 +14,6 @@ import (
 	"github.com/gridtick/gridtick/transport"
 )
 
-// oneHost is a directory made of public API alone. It keeps every room on one node.
-type oneHost struct {
-	relay.Relayer
-	host *room.Manager
-	url  string // "" on the host
-}
-
-func (d oneHost) Reserve(_ context.Context, req room.Request) (url, token string, err error) {
-	token, err = d.host.Reserve(req)
-	return d.url, token, err
-}
-
-func (d oneHost) Locate(context.Context, string) (string, error) { return d.url, nil }
-func (oneHost) RemoteRooms() []room.Info                         { return nil }
-
-func (d oneHost) Admit(_ context.Context, token string) (room.Request, error) {
-	return d.Rooms.Reserved(token)
-}
-
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -55,8 +36,8 @@ func TestADirectoryOfOnesOwnRedirectsAndRelays(t *testing.T) {
 	defer cancel()
 	host, hostURL := startNode(t)
 	front, frontURL := startNode(t)
-	must(t, host.SetDirectory(oneHost{relay.Relayer{Rooms: host}, host, ""}))
-	must(t, front.SetDirectory(oneHost{relay.Relayer{Rooms: front}, host, hostURL}))
+	must(t, host.SetDirectory(fixedHost{relay.Relayer{Rooms: host}, host, ""}))
+	must(t, front.SetDirectory(fixedHost{relay.Relayer{Rooms: front}, host, hostURL}))
 
 	sdk, err := client.Dial(ctx, frontURL, nil)
 	must(t, err)

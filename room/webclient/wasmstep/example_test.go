@@ -1,6 +1,9 @@
 package wasmstep_test
 
 import (
+	"fmt"
+	"runtime"
+
 	"github.com/gridtick/gridtick/gridmap"
 	"github.com/gridtick/gridtick/netcode"
 	"github.com/gridtick/gridtick/room/webclient/wasmstep"
@@ -20,7 +23,15 @@ func Step(c *netcode.Context[*gridmap.Map], s *Square, in Input) {
 	s.X, s.Y = gridmap.Body{Size: 0.8, Speed: 6}.Move(c.World, s.X, s.Y, in.DX, in.DY, c.DT)
 }
 
-// This is the whole main function of a step program.
-func ExampleExport() {
-	wasmstep.Export(Step)
+// One step serves both ends. Built for a browser, this is a step program, whose main function needs only the call of
+// Export. Anywhere else, the step is a plain function for the server or a test to call.
+func Example() {
+	if runtime.GOOS == "js" {
+		wasmstep.Export(Step)
+	}
+
+	square := Square{X: 0.5, Y: 0.5}
+	Step(&netcode.Context[*gridmap.Map]{World: gridmap.MustRows("P.."), DT: 0.125}, &square, Input{DX: 1})
+	fmt.Println(square.X, square.Y)
+	// Output: 1.25 0.5
 }

@@ -1,0 +1,5 @@
+package storetest_test
+
+import "testing"
+
+func TestTheExamplePasses(t *testing.T) { theStoreKeepsTheContract(t) }
