@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// A Difference is how a map differs from the level that it was cloned from, as plain data to store.
-// Package room/match keeps one in each checkpoint.
+// A Difference is for package room/match, not for games. It is how a map differs from
+// the level that it was cloned from, as plain data to store. Each checkpoint has one.
 type Difference struct {
 	Width, Height int
 	// Resized says that the cells are laid over floor, and not over the level.
@@ -22,7 +22,8 @@ type Difference struct {
 
 var errBadDifference = errors.New("gridmap: the difference is damaged")
 
-// Difference returns what has been done to m since it was a clone of level.
+// Difference is for package room/match, not for games.
+// It returns what has been done to m since it was a clone of level.
 func (m *Map) Difference(level *Map) Difference {
 	d := Difference{Width: m.width, Height: m.height, Flags: map[Cell]Flags{}, Terrain: map[Cell]Terrain{}}
 	base := level.cells
@@ -54,8 +55,9 @@ func (m *Map) Difference(level *Map) Difference {
 	return d
 }
 
-// Restore makes m the level with a difference laid over it. The level may have been redrawn since:
-// each changed cell keeps its position, if that is still inside. After an error m is as it was.
+// Restore is for package room/match, not for games. It makes m the level with a
+// difference laid over it. The level may have been redrawn since: each changed cell
+// keeps its position, if that is still inside. After an error m is as it was.
 func (m *Map) Restore(level *Map, d Difference) error {
 	result := level.Clone()
 	if d.Resized {

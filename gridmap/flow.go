@@ -31,7 +31,7 @@ type FlowField struct {
 	frontier, standIns frontier
 }
 
-// NewFlowField returns a field on m with no targets. It panics if [PathOptions.Check] fails.
+// NewFlowField returns a field on m with no targets. It panics if [PathOptions.Validate] fails.
 func NewFlowField(m *Map, opts *PathOptions) *FlowField {
 	return &FlowField{m: m, rules: newPathRules(m, opts), stale: true}
 }

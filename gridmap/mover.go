@@ -19,7 +19,8 @@ type Mover struct {
 	// Assist is how far to the side, in cells, an opening may be for the mover to slide into it: at most 4, and 0.5 suits
 	// most games. With it, a diagonal direction also takes the first opening that it passes. Default: none.
 	Assist float64 `json:"assist,omitempty"`
-	// BlockedBy holds the groups of solid entities that stop it. Default: all.
+	// BlockedBy holds the groups of solid entities that stop it, as bits. An entity's groups are the value of its field
+	// with netcode's tag solid. Default: all.
 	BlockedBy uint32 `json:"blockedBy,omitempty"`
 }
 
@@ -53,6 +54,7 @@ func (mv Mover) onLattice() latticeBox {
 }
 
 // Move returns where the mover is after dt seconds in the direction (dx, dy), which is read as in [Body.Move].
+// In a step, solids is the step's context. It may be nil.
 //
 // A mover that overlaps a wall or a solid entity can leave it, but cannot go deeper, and so never passes through.
 // Only one that stands on it, with its centre inside and within half a cell of the middle, may leave by any side.

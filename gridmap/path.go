@@ -32,7 +32,7 @@ type visit struct {
 
 func (v *visit) parent() Point { return Point{int(v.parentX), int(v.parentY)} }
 
-// NewPathfinder returns a pathfinder for m. It panics if [PathOptions.Check] fails.
+// NewPathfinder returns a pathfinder for m. It panics if [PathOptions.Validate] fails.
 func NewPathfinder(m *Map, opts *PathOptions) *Pathfinder {
 	p := &Pathfinder{m: m, rules: newPathRules(m, opts)}
 	p.readMap()

@@ -23,9 +23,9 @@ type PathOptions struct {
 	Nearest bool
 }
 
-// Check returns an error that names a bad option. [NewPathfinder] and
+// Validate returns an error that names a bad option. [NewPathfinder] and
 // [NewFlowField] panic with it, so call it first on options that come from outside.
-func (o *PathOptions) Check() error {
+func (o *PathOptions) Validate() error {
 	if o != nil && (o.Size < 0 || o.Size > MaxSide) {
 		return errors.New("PathOptions.Size is " + strconv.Itoa(o.Size) + ": it must be from 1 to " + strconv.Itoa(MaxSide))
 	}
@@ -57,7 +57,7 @@ type pathRules struct {
 }
 
 func newPathRules(m *Map, opts *PathOptions) pathRules {
-	if err := opts.Check(); err != nil {
+	if err := opts.Validate(); err != nil {
 		panic("gridmap: " + err.Error())
 	}
 	rules := pathRules{m: m}

@@ -256,8 +256,8 @@ func TestSearchesWithOptionsAllocateNothingWhenRepeated(t *testing.T) {
 
 func TestABadSizeIsNamed(t *testing.T) {
 	opts := &PathOptions{Size: -1}
-	errorSays(t, opts.Check(), "PathOptions.Size is -1")
-	defer func() { equal(t, "panic", recover(), any("gridmap: "+opts.Check().Error())) }()
+	errorSays(t, opts.Validate(), "PathOptions.Size is -1")
+	defer func() { equal(t, "panic", recover(), any("gridmap: "+opts.Validate().Error())) }()
 	NewFlowField(MustRows("."), opts)
 }
 

@@ -13,7 +13,8 @@ type edit struct {
 	before, after Cell
 }
 
-// Try runs change, and returns a function that takes back whatever it did to the cells, flags and terrain, or nil if it
+// Try is for package netcode, not for games.
+// It runs change, and returns a function that takes back whatever it did to the cells, flags and terrain, or nil if it
 // did nothing. Undo the latest Try first. Edited is then told of each cell that was set, in order.
 //
 // A client's predictor runs each step so, which is why a step may edit its map. On a nil map Try only runs change.

@@ -53,7 +53,7 @@ type Walker struct {
 	Diagonal bool `json:"diagonal,omitempty"`
 	// TurnTime is how many seconds a resting walker takes to turn, so that a shorter tap only turns it. Default: none.
 	TurnTime float64 `json:"turnTime,omitempty"`
-	// BlockedBy holds the groups of solid entities that stop it. Default: all.
+	// BlockedBy holds the groups of solid entities that stop it, as in [Mover]. Default: all.
 	BlockedBy uint32 `json:"blockedBy,omitempty"`
 }
 
@@ -69,7 +69,7 @@ func (wk Walker) Validate() error {
 }
 
 // Step advances w by dt seconds with the direction (dx, dy) held. A step that has begun is always finished, and a
-// direction that is pressed during it is taken next, even if it is let go before then.
+// direction that is pressed during it is taken next, even if it is let go before then. Solids is as in [Mover.Move].
 //
 // It reports whether the walker stood still because the way was blocked. A game can then push what is in [Walk.Ahead],
 // and call Step again.

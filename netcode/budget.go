@@ -95,9 +95,9 @@ func (s *Server) leastBudget() (bytes int, why string) {
 	return bytes, why
 }
 
-// Throttle reports whether to call Update in this tick, given the bytes of earlier messages that the network has not
-// taken. Call it once whenever the peer is due. With no budget, any backlog skips the snapshot. With one, a slow link
-// gets smaller snapshots instead, until it has caught up.
+// Throttle is for package room/match, not for games. It reports whether to call Update in this tick, given the bytes of
+// earlier messages that the network has not taken. Call it once whenever the peer is due. With no budget, any backlog
+// skips the snapshot. With one, a slow link gets smaller snapshots instead, until it has caught up.
 func (p *Peer) Throttle(backlog int) bool {
 	b := p.budget
 	if b == nil || !p.connected {

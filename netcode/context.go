@@ -103,7 +103,8 @@ func (c *Context[W]) Solids(left, top, right, bottom float64, groups uint32) [][
 	return c.host.solids(box{left, top, right, bottom}, groups)
 }
 
-// Occupied reports whether [Context.Solids] finds anything in the cell that holds (x, y).
+// Occupied reports whether [Context.Solids] finds anything in the cell that holds (x, y). Groups are bits, and zero
+// means every group.
 func (c *Context[W]) Occupied(x, y float64, groups uint32) bool {
 	left, top := math.Floor(x), math.Floor(y)
 	return len(c.Solids(left, top, left+1, top+1, groups)) > 0
@@ -118,7 +119,7 @@ func (c *Context[W]) Remove(id ID) {
 
 // Spawn makes an entity, which lasts until it is removed and needs no Put. One that a player's step makes belongs to
 // that player, whose client draws it at once; the server's then takes it over, as the same [Entity]. Until then its id is
-// a stand-in, so do not keep the id in predicted state.
+// a stand-in, so do not keep the id in predicted state. The kind must be one that the server has declared.
 //
 // If *T has the method Step(*Context[W]), that runs once a tick, and the client runs it ahead of the server. There it can
 // only change or remove the entity itself. Whatever else it does happens on the server, and is then sent as usual.

@@ -14,7 +14,8 @@
 //	lerp                a float that is interpolated when drawn
 //	teleport=3          with lerp: a larger change in one tick is a jump, drawn with no glide
 //	cosmetic            a wrong prediction of it is not a correction
-//	solid=1             a bool, or group bits, that make the entity block a square of this size around its x and y
+//	solid=1             a bool, or group bits, that make the entity block a square of this size around its x and y;
+//	                    true is the bit 1, and false or 0 blocks nothing
 //	owner               a top-level field of an entity that only its owner receives
 //	len=8               the most elements of a slice; required
 //	bytes=32            the most bytes of a string; the default is 128
@@ -32,6 +33,8 @@
 //
 // # On the server
 //
+// Package room/match does all of this for a game that uses it.
+//
 //   - Replicate entities: [NewServer], [Kind.Put], [Server.Commit], [Peer.Update].
 //   - Pay only for what changes: [Kind.Keep], [Server.Remove], [Server.Touched], [Server.CheckKept].
 //   - Send less: [Peer.SetSendRate], [Peer.Due], [Peer.SetBudget], [Peer.Throttle].
@@ -48,6 +51,7 @@
 //   - Draw it: [Client.Entities], [Entity.Drawn], then [Decode] or, with no Go types, [Value.Map].
 //   - Play it: [SetInput], [Predict], [Event.On], [Command.Call].
 //   - Find the cause of a correction: [ClientOptions.OnCorrection].
+//   - Write a tool for any game: [Client.SetRandomInput], [Client.TypeScript].
 //
 // docs/netcode.md explains how it works, and docs/protocol.md the bytes.
 package netcode

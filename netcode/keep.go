@@ -38,8 +38,8 @@ func (s *Server) wake(e *Replica) {
 	}
 }
 
-// Touched returns the entities that were put or kept for the last Commit, and those that it found gone. All others are
-// as they were. The slices are the server's, and valid until the next Put.
+// Touched is for package room/match, not for games. It returns the entities that were put or kept for the last Commit,
+// and those that it found gone. All others are as they were. The slices are the server's, and valid until the next Put.
 func (s *Server) Touched() (present, gone []*Replica) {
 	return s.replicas, s.spare[min(s.firstGone, len(s.spare)):]
 }

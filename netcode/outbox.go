@@ -60,8 +60,9 @@ func (p *Peer) enqueue(message []byte) {
 // Updates must put a limit on it, less [Peer.QueuedMap].
 func (p *Peer) Queued() int { return len(p.outbox.records) + len(p.outbox.wholeMap) }
 
-// QueuedMap returns the part of Queued that is map changes. It needs no limit if the server has the Map option: once
-// more than MaxQueuedBytes of changed cells wait, one copy of the whole map takes their place.
+// QueuedMap is for package room/match, not for games. It returns the part of Queued that is map changes. It needs no
+// limit if the server has the Map option: once more than MaxQueuedBytes of changed cells wait, one copy of the whole
+// map takes their place.
 func (p *Peer) QueuedMap() int { return p.outbox.cellBytes + len(p.outbox.wholeMap) }
 
 // Flush sends the events, replies and map changes that wait, with no snapshot. Call it before Leave, so that a game's

@@ -14,8 +14,8 @@ const (
 	askEmit
 )
 
-// A Remote stands behind the [Context] of a step whose predictor is in another program, as a WebAssembly step's is in
-// its page. Package room/webclient/wasmstep is built on it, and a game has no use for it.
+// A Remote is for package room/webclient/wasmstep, not for games. It stands behind the [Context] of a step whose
+// predictor is in another program, as a WebAssembly step's is in its page.
 type Remote[W any] struct {
 	// Client has read the game's welcome.
 	Client *Client

@@ -44,9 +44,10 @@ type savedEvent struct {
 	Value any `save:"untyped"`
 }
 
-// Save returns, between two ticks, what the stage and its server hold that the game does not put again in each tick:
+// Save is for package room/match, not for games.
+// It returns, between two ticks, what the stage and its server hold that the game does not put again in each tick:
 // ids, the room-wide state, spawned and kept entities, and the events that clients have not confirmed. It shares memory
-// with the stage. It is for package room/match, which writes it to a checkpoint.
+// with the stage.
 func (st *Stage[W]) Save() any { return st.save() }
 
 func (st *stageCore) save() *savedStage {
@@ -112,8 +113,8 @@ func (p *Peer) save() savedPeer {
 	return saved
 }
 
-// Restored describes what [Stage.Restore] puts back.
-type Restored struct {
+// RestoreOptions describe what [Stage.Restore] puts back.
+type RestoreOptions struct {
 	// Read fills a pointer with what [Stage.Save] returned, as room/match's checkpoints do.
 	Read func(into any) error
 	// Tick is the last that was committed.
@@ -124,11 +125,12 @@ type Restored struct {
 	Declarations []Declaration
 }
 
-// Restore replaces all that a stage and its server hold, before their first tick, and after each peer has joined. It
-// ends with a Commit, unless no tick had run. Entities of a kind that is no longer declared are left out, with a warning.
-func (st *Stage[W]) Restore(from Restored) error { return st.restore(from) }
+// Restore is for package room/match, not for games. It replaces all that a stage and its server hold, before their
+// first tick, and after each peer has joined. It ends with a Commit, unless no tick had run. Entities of a kind that is
+// no longer declared are left out, with a warning.
+func (st *Stage[W]) Restore(from RestoreOptions) error { return st.restore(from) }
 
-func (st *stageCore) restore(from Restored) error {
+func (st *stageCore) restore(from RestoreOptions) error {
 	s := st.server
 	var saved savedStage
 	err := from.Read(&saved)
@@ -287,7 +289,8 @@ func (p *Peer) restoreEvent(saved savedEvent) error {
 	return nil
 }
 
-// Kept iterates over the entities that are kept, in the order of their ids.
+// Kept is for package room/match, not for games. It iterates over the entities that are kept, in the order of their
+// ids.
 func (s *Server) Kept() iter.Seq[*Replica] {
 	return func(yield func(*Replica) bool) {
 		for _, id := range slices.Sorted(maps.Keys(s.byID)) {

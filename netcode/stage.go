@@ -58,7 +58,8 @@ type spawned struct {
 	removed bool
 }
 
-// NewStage returns the stage of a server, whose steps get the given world. Options may be nil.
+// NewStage is for package room/match, not for games. It returns the stage of a server, whose steps get the given world.
+// Options may be nil.
 func NewStage[W any](s *Server, world W, options *StageOptions) *Stage[W] {
 	st := &Stage[W]{stageCore: stageCore{server: s}}
 	if options != nil {
@@ -93,8 +94,9 @@ func (st *Stage[W]) begin(id ID, peer *Peer) *Context[W] {
 	return &st.stepping
 }
 
-// RunStep runs a step on the state of the entity that p controls, as p's client predicts it: with the state's numbers
-// quantised before and after. Later steps of this tick see the result. With a nil p the step is nobody's.
+// RunStep is for package room/match, not for games. It runs a step on the state of the entity that p controls, as p's
+// client predicts it: with the state's numbers quantised before and after. Later steps of this tick see the result.
+// With a nil p the step is nobody's.
 func RunStep[W, S, I any](st *Stage[W], p *Peer, kind *Kind[S], step Step[W, S, I], state *S, input I) {
 	var id ID
 	if p != nil {

@@ -15,9 +15,9 @@ const (
 	maxTriesOfWorld = 3
 )
 
-// Adopt takes a room over from the store, and runs it here from its checkpoint.
-// Its members are dropped, and can resume with the seat tokens that they have.
-// If the room is here already, Adopt returns it.
+// Adopt is for a [Directory], not for games. It takes a room over from the store, and
+// runs it here from its checkpoint. Its members are dropped, and can resume with the
+// seat tokens that they have. If the room is here already, Adopt returns it.
 //
 // mayTake judges the record, which cannot change before it is taken; nil takes any.
 // An owner that still runs the room stops it before it can write again.

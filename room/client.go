@@ -89,12 +89,14 @@ func (c *Client) Send(m transport.Message) {
 	}
 }
 
-// Flush sends what is queued without waiting for the end of the tick.
+// Flush is for a [Codec], not for games. It sends what is queued without waiting for the
+// end of the tick.
 func (c *Client) Flush() {
 	_ = c.conn.Flush() // the owner's next flush meets the same error
 }
 
-// Backlog is the number of flushed bytes that the network has not taken yet.
+// Backlog is for a [Codec], not for games. It is the number of flushed bytes that the
+// network has not taken yet.
 func (c *Client) Backlog() int { return c.conn.Backlog() }
 
 // Close ends the connection, and with it the client's seat.

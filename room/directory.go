@@ -64,8 +64,9 @@ func (m *Manager) Directory() Directory {
 	return m.directory
 }
 
-// SetDirectory makes the manager one node of many, or with nil a node on its own
-// again. Call it before serving clients. It fails if the manager is one of many already.
+// SetDirectory is for a [Directory], not for games. It makes the manager one node of
+// many, or with nil a node on its own again. Call it before serving clients. It fails if
+// the manager is one of many already.
 func (m *Manager) SetDirectory(d Directory) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -81,9 +82,9 @@ func (m *Manager) SetDirectory(d Directory) error {
 	return nil
 }
 
-// Check returns a request as every manager reads it, or the reason why all would
-// refuse it. The room's id is in its proper spelling, the kind is named, and no
-// text from the client is longer than its limit.
+// Check is for a [Directory], not for games. It returns a request as every manager reads
+// it, or the reason why all would refuse it. The room's id is in its proper spelling,
+// the kind is named, and no text from the client is longer than its limit.
 func (m *Manager) Check(req Request) (Request, error) {
 	err := checkBrowserKey(req)
 	if err != nil {
@@ -112,9 +113,9 @@ func (m *Manager) Check(req Request) (Request, error) {
 	return req, nil
 }
 
-// Reserved returns the request that a seat token was issued for, or [BadToken]
-// if the token would take no seat on this node. The error is [Unavailable] if its
-// room has just left for another.
+// Reserved is for a [Directory], not for games. It returns the request that a seat token
+// was issued for, or [BadToken] if the token would take no seat on this node. The error
+// is [Unavailable] if its room has just left for another.
 func (m *Manager) Reserved(token string) (Request, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -128,7 +129,8 @@ func (m *Manager) Reserved(token string) (Request, error) {
 	return reserved.request, nil
 }
 
-// OfToken returns the id of the room that a seat token is for.
+// OfToken is for a [Directory] or a lobby, not for games. It returns the id of the room
+// that a seat token is for.
 func OfToken(token string) string {
 	id, _, _ := strings.Cut(token, ".")
 	return properRoomID(id)

@@ -16,13 +16,18 @@
 //     [Room.Remove], [Player.Disconnect].
 //   - Move players to another room: [Room.Transfer]. Package world has zones and saves.
 //   - Refuse a newcomer after slow work: [Kind.Admit].
+//   - Keep games through a restart: [Options.Store], [Saver], [Room.Restoring],
+//     [Room.Checkpoint].
 //   - Seat bots: [Kind.Bots], [Room.AddBot].
+//   - Let a spectator play: [Client.TakeSeat].
 //   - Keep a room from waiting for ever: [Kind.ReadyTimeout], [Kind.WaitTimeout].
 //   - Do something later: [Room.After], [Room.Every].
 //   - Do slow work, or reach a room from outside: [Go], [Room.Post].
 //   - Watch and stop a server: [Manager.Rooms], [Manager.Stats],
 //     [Manager.Drain], [Manager.Shutdown], [Room.Hold].
+//   - Outlast a hung game or too much load: [Options.HangTimeout], [Options.AllowOverload].
 //   - Write another lobby protocol: [Codec], [Client], [Manager.Serve],
 //     [Manager.Reserve].
-//   - Share rooms between nodes by other means than package cluster: [Directory].
+//   - Share rooms between nodes by other means than package cluster: [Directory],
+//     [MovingDirectory].
 package room

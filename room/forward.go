@@ -24,8 +24,9 @@ type forward struct {
 	made time.Duration // by Manager.now
 }
 
-// Forwarded returns the seat token that has taken the place of this one, through
-// any number of transfers. It returns any other token as it is.
+// Forwarded is for a lobby, not for games. It returns the seat token that has taken the
+// place of this one, through any number of transfers. It returns any other token as it
+// is.
 func (m *Manager) Forwarded(token string) string {
 	m.mu.Lock()
 	defer m.mu.Unlock()

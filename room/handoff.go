@@ -9,8 +9,8 @@ import (
 	"github.com/gridtick/gridtick/transport"
 )
 
-// Mover is a [Directory] that finds other nodes for the rooms of one that stops.
-type Mover interface {
+// MovingDirectory is a [Directory] that finds other nodes for the rooms of one that stops.
+type MovingDirectory interface {
 	// Move is called on a goroutine of its own for each room that Drain or Shutdown
 	// hands off, and they wait for it. The room plays on until release is called.
 	//
@@ -87,7 +87,7 @@ func (r *Room) beginMove() {
 	unhold := m.Hold()
 	go func() {
 		defer unhold()
-		if mover, moves := m.Directory().(Mover); moves {
+		if mover, moves := m.Directory().(MovingDirectory); moves {
 			mover.Move(r.keeper.writer.storage.ctx, r.id, r.release)
 		} else {
 			_ = r.release() // it is logged

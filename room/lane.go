@@ -5,7 +5,8 @@ type budgeted interface {
 	Budget() int
 }
 
-// LinkBudget returns how many bytes a tick the player's connection carries best, or 0 if it has no such limit.
+// LinkBudget is for package match, or a [Game] with its own protocol.
+// It returns how many bytes a tick the player's connection carries best, or 0 if it has no such limit.
 // Only one with a datagram lane does. More still arrives, but is more likely to be held up by a lost packet.
 func (p *Player) LinkBudget() int {
 	if p.client == nil || p.client.budgeted == nil {

@@ -147,7 +147,7 @@ func (m *Manager) Create(req Request) (*Room, error) {
 	}
 	if kind.Persistent {
 		err = m.Restore(m.ctx)
-		if mover, moves := m.Directory().(Mover); moves {
+		if mover, moves := m.Directory().(MovingDirectory); moves {
 			mover.Recall(m.ctx, req)
 		}
 	}

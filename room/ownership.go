@@ -8,10 +8,10 @@ import (
 	"sync"
 )
 
-// CheckOwnership writes the room's record again, to learn whether it is still this
-// node's. If not, the room stops, and the error is [Moved]. If the context ends
-// first, the error wraps [Unavailable]. A room with no record is its node's.
-// It blocks, so call it from any goroutine but the room's.
+// CheckOwnership is for a [Directory], not for games. It writes the room's record again,
+// to learn whether it is still this node's. If not, the room stops, and the error is
+// [Moved]. If the context ends first, the error wraps [Unavailable]. A room with no
+// record is its node's. It blocks, so call it from any goroutine but the room's.
 func (r *Room) CheckOwnership(ctx context.Context) error {
 	if r.keeper == nil {
 		return nil
@@ -32,7 +32,8 @@ func (r *Room) CheckOwnership(ctx context.Context) error {
 	}
 }
 
-// CheckOwnership stops each room that another node has taken over. A room finds
+// CheckOwnership is for a [Directory], not for games.
+// It stops each room that another node has taken over. A room finds
 // that out when it next writes, but one that does not change writes nothing. So
 // call it when this node may have been taken for dead. An error wraps [Unavailable].
 func (m *Manager) CheckOwnership(ctx context.Context) error {

@@ -2,7 +2,8 @@ package room
 
 import "cmp"
 
-// Offer is a room that a quick match could enter. The zero value is no room.
+// Offer is for a [Directory], not for games. It is a room that a quick match could
+// enter. The zero value is no room.
 type Offer struct {
 	Room    string
 	Players int
@@ -26,7 +27,8 @@ func (o Offer) rank() int {
 	return 0
 }
 
-// Offer returns the room of this node that a quick match would enter. It takes
+// Offer is for a [Directory], not for games.
+// It returns the room of this node that a quick match would enter. It takes
 // no seat and makes no room.
 func (m *Manager) Offer(req Request) (Offer, error) {
 	kind, properties, err := m.resolve(req)

@@ -15,8 +15,9 @@ const (
 	firstLine        = "gridtick-checkpoint %d %08x\n" // the format, and the checksum of the rest
 )
 
-// Record says who runs a room that is in the store. It is kept in one value with
-// the room's checkpoint, so only the owner can write either.
+// Record is for a [Directory], not for games. It says who runs a room that is in the
+// store. It is kept in one value with the room's checkpoint, so only the owner can write
+// either.
 type Record struct {
 	Room string `json:"room"`
 	Kind string `json:"kind"`

@@ -16,8 +16,8 @@ type Saves interface {
 	Open(m *Manager, r *Room, life string) RoomSaves
 }
 
-// RoomSaves has the saves of one room's players. Spectators and bots have none.
-// All methods but Load run on the room's goroutine.
+// RoomSaves is for package world, not for games. It has the saves of one room's players.
+// Spectators and bots have none. All methods but Load run on the room's goroutine.
 type RoomSaves interface {
 	// Load gets a newcomer's save, or refuses it with a [Reason]. It may block.
 	Load(ctx context.Context, req Request) error
@@ -35,9 +35,10 @@ type RoomSaves interface {
 	Close(why Reason)
 }
 
-// Route returns the request to give a [Directory] in place of a client's own. In
-// a kind with [Saves], that leads to the identity's seat if it has one, or else to
-// where it last was. Any other request is returned as it is. Route may block.
+// Route is for a lobby, not for games. It returns the request to give a [Directory] in
+// place of a client's own. In a kind with [Saves], that leads to the identity's seat if
+// it has one, or else to where it last was. Any other request is returned as it is.
+// Route may block.
 func (m *Manager) Route(ctx context.Context, req Request) (Request, error) {
 	kind := m.kindWithSaves(req)
 	if kind == nil || req.Spectator {
@@ -101,9 +102,10 @@ func (m *Manager) findAnywhere(roomID string) (info Info, found bool) {
 	return Info{}, false
 }
 
-// SavesOf says what became of one life of a room, for [Saves]. It is alive until it
-// is known to have ended, on whichever node. After that, saved is what
-// [RoomSaves.Encode] gave for the room's checkpoint, or nil if there is none.
+// SavesOf is for package world, not for games. It says what became of one life of a
+// room. It is alive until it is known to have ended, on whichever node.
+// After that, saved is what [RoomSaves.Encode] gave for the room's checkpoint, or nil if
+// there is none.
 func (m *Manager) SavesOf(ctx context.Context, roomID, life string) (alive bool, saved []byte, err error) {
 	found, err := m.storage.Load().read(ctx, roomID)
 	switch {

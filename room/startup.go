@@ -138,9 +138,10 @@ func (m *Manager) restoredWorld(kind *Kind, properties map[string]string, privat
 	return world
 }
 
-// SpareWorld is for a [Mover]. It returns the id of a persistent room that this node
+// SpareWorld is for a [MovingDirectory], not for games.
+// It returns the id of a persistent room that this node
 // has adopted and [Manager.Create] would return for the request, or "". The function
-// hands that room off as in Mover.Move, unless Create has returned it by then.
+// hands that room off as in MovingDirectory.Move, unless Create has returned it by then.
 func (m *Manager) SpareWorld(req Request) (roomID string, release func() error) {
 	kind, properties, err := m.resolve(req)
 	if err != nil || !kind.Persistent {

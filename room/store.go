@@ -80,7 +80,8 @@ func (m *Manager) Store() Store {
 	return s.store
 }
 
-// SetStore is [Options.Store] for a node of a cluster, whose name becomes the
+// SetStore is for a [Directory], not for games.
+// It is [Options.Store] for a node of a cluster, whose name becomes the
 // [Record.Owner] of its rooms. A nil store keeps the one that the manager has.
 // Call it before serving clients: rooms that are open go on as they began.
 func (m *Manager) SetStore(store Store, node string) {
@@ -95,14 +96,16 @@ func (m *Manager) SetStore(store Store, node string) {
 	context.AfterFunc(m.ctx, func() { time.AfterFunc(storePatience, s.stop) })
 }
 
-// Record returns the store's record of a room. The error is [NotFound], or wraps
-// [Unavailable]. A record too damaged to read has only its Room.
+// Record is for a [Directory], not for games. It returns the store's record of a room.
+// The error is [NotFound], or wraps [Unavailable]. A record too damaged to read has only
+// its Room.
 func (m *Manager) Record(ctx context.Context, roomID string) (Record, error) {
 	found, err := m.storage.Load().read(ctx, properRoomID(roomID))
 	return found.header.Record, err
 }
 
-// Stored returns the ids of the rooms that have a record. An error wraps [Unavailable].
+// Stored is for a [Directory], not for games. It returns the ids of the rooms that have
+// a record. An error wraps [Unavailable].
 func (m *Manager) Stored(ctx context.Context) (roomIDs []string, err error) {
 	return m.storage.Load().list(ctx)
 }

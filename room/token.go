@@ -46,11 +46,11 @@ func (l *losses) add(token string, why Reason) {
 
 func (l *losses) of(name string) Reason { return cmp.Or(l.recent[name], l.older[name]) }
 
-// WhySeatLost says why a seat token is refused with [BadToken]: [Kicked],
-// [ResumeExpired], [Replaced], or whatever else ended the seat or its room.
-// A token that another manager issued gives [Restarted], which is true if the
-// client has come back to the server that it was on. The result is "" for a
-// token that is still good, and for text that is no seat token.
+// WhySeatLost is for a lobby, not for games. It says why a seat token is refused with
+// [BadToken]: [Kicked], [ResumeExpired], [Replaced], or whatever else ended the seat or
+// its room. A token that another manager issued gives [Restarted], which is true if the
+// client has come back to the server that it was on. The result is "" for a token that
+// is still good, and for text that is no seat token.
 func (m *Manager) WhySeatLost(token string) Reason {
 	id, secret, _ := strings.Cut(token, ".")
 	signed := strings.Count(token, ".") == signedParts-1

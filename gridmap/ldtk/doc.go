@@ -2,6 +2,7 @@
 //
 //   - Read a level: [Open].
 //   - Choose the level, the solid layers or the solid values: [Options].
+//   - Read mud, roads and ledges: [Options.Cost], [Options.Speed], [Options.Edges].
 //   - List the levels, and learn how the walls were found: [File].
 //   - Find doors, items and triggers: [gridmap.Map.Markers].
 //   - Draw the level in a browser: [Options.Art].

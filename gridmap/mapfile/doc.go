@@ -5,6 +5,7 @@
 //   - Open a path that a user typed: [OpenPath].
 //   - Open every zone of a world: [OpenFolder], [OpenFolderPath].
 //   - Name the solid layers, a property or a level: [Options].
+//   - Read mud, roads and ledges: [Options.Cost], [Options.Speed], [Options.Edges].
 //   - Learn how the walls were found, and what is wrong with the spawns: [File].
 //   - Find doors, items and triggers: [gridmap.Map.Markers].
 //   - Draw the map in a browser: [Options.Art].

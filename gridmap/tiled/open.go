@@ -57,7 +57,8 @@ type File struct {
 	painted cellSet
 }
 
-// HasTile reports whether any tile layer has a tile in a cell. The other cells are the void around the level.
+// HasTile is for package mapfile, not for games. It reports whether any tile layer has a tile in a cell. The other
+// cells are the void around the level.
 func (f *File) HasTile(x, y int) bool { return f.painted.has(x, y) }
 
 // Open reads the TMX or JSON map called name, and the tilesets and templates

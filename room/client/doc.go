@@ -7,13 +7,16 @@
 //
 // # By task
 //
-//   - Connect: [Dial], [Options].
+//   - Connect: [Dial], [Options]. As a guest who is known next time: [GuestToken].
 //   - Get into a room: [Client.QuickMatch], [Client.Create], [Client.Join],
 //     [Client.Spectate], [Client.List], [Client.Find].
 //   - In a room: [Client.Room], [Client.Ready], [Client.Start], [Client.Chat],
 //     [Client.Kick], [Client.TakeSeat], [Client.Leave].
 //   - Play: [Predict] once, then each frame netcode.SetInput, [Client.Update],
 //     and draw [Client.World] and the entities of [Client.Game].
+//   - Draw map changes in step with the entities: [Client.DrawnWorld].
+//   - Follow a move to another room or zone: [Options.OnMoved].
+//   - Play over a lossy link: [Options.Lane], [Client.Lane].
 //   - Write a bot: the same, with [Client.Sleep] between ticks.
 //   - Show the connection's state: [Client.Connection], [Client.Draining],
 //     [Client.LeftReason], [Client.Err].

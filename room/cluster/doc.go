@@ -10,6 +10,7 @@
 // # By task
 //
 //   - Make a manager's rooms part of a cluster: [Join], then [Node.Close].
+//   - Try it on one machine: [LocalURL].
 //   - Give NATS credentials or TLS settings: Options.NATS.
 //   - Save rooms elsewhere than in JetStream: room.Options.Store.
 //   - Tell why a client was refused or put out: [NodeLost], [Unavailable].

@@ -33,7 +33,7 @@ type departures struct {
 	underWay map[string]chan struct{} // by room id; closed once the room has arrived, or cannot
 }
 
-// Move implements room.Mover.
+// Move implements room.MovingDirectory.
 func (r router) Move(ctx context.Context, roomID string, release func() error) {
 	draining := r.rooms.Context() // a shutdown waits for nothing, and redirects nobody
 	if peers, _ := r.view.peers(); len(peers) > 0 {

@@ -7,7 +7,7 @@ import (
 	"github.com/gridtick/gridtick/room"
 )
 
-// Recall implements room.Mover. It acts only while the node is starting: a world
+// Recall implements room.MovingDirectory. It acts only while the node is starting: a world
 // that the game creates later is meant to be another.
 func (r router) Recall(ctx context.Context, world room.Request) {
 	if !r.saves() || time.Since(r.started) > r.options.pace.sweep {

@@ -8,13 +8,13 @@ import (
 	"github.com/gridtick/gridtick/room/cluster/relay"
 )
 
-// router is a node as its lobby sees it: a room.Directory, a room.Mover and a lobby.Relayer.
+// router is a node as its lobby sees it: a room.Directory, a room.MovingDirectory and a lobby.Relayer.
 type router struct {
 	*Node
 	relay.Relayer
 }
 
-var _ room.Mover = router{}
+var _ room.MovingDirectory = router{}
 
 func (r router) Reserve(ctx context.Context, req room.Request) (url, token string, err error) {
 	req, err = r.rooms.Check(req) // before any of the client's text crosses NATS

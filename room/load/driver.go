@@ -66,7 +66,7 @@ func (d *driver) dismiss() {
 }
 
 func (d *driver) act(b *bot) {
-	if err := b.walker.Steer(b.Game()); err != nil {
+	if err := b.pilot.Steer(b.Game()); err != nil {
 		b.fail(err)
 	}
 	_ = b.Update() // an end has been reported through OnLeft

@@ -1,6 +1,3 @@
-// Package load fills a server with bots, and measures what they see. It is the
-// command "gridtick load", which plays any game with random inputs. For bots
-// that predict, or that play as people do, give a [Game] to [Main] or [Run].
 package load
 
 import (
@@ -14,36 +11,36 @@ import (
 type Game struct {
 	// Predict gives a new client the game's step function. Without it there are no corrections to count.
 	Predict func(*client.Client) error
-	// NewWalker returns a walker whose choices follow from the seed.
+	// NewPilot returns a pilot whose choices follow from the seed.
 	// Default: one that picks a random input about twice a second.
-	NewWalker func(seed uint64) Walker
+	NewPilot func(seed uint64) Pilot
 }
 
-// Walker chooses one bot's inputs.
-type Walker interface {
+// Pilot chooses one bot's inputs.
+type Pilot interface {
 	// Steer sets the input for the next step. It is called 30 times a second.
 	Steer(*netcode.Client) error
 }
 
-func (g Game) walker(seed uint64) Walker {
-	if g.NewWalker != nil {
-		return g.NewWalker(seed)
+func (g Game) pilot(seed uint64) Pilot {
+	if g.NewPilot != nil {
+		return g.NewPilot(seed)
 	}
-	return &randomWalker{random: rand.New(rand.NewPCG(seed, 0))}
+	return &randomPilot{random: rand.New(rand.NewPCG(seed, 0))}
 }
 
-type randomWalker struct {
+type randomPilot struct {
 	random    *rand.Rand
 	stepsLeft int
 }
 
-func (w *randomWalker) Steer(c *netcode.Client) error {
-	w.stepsLeft--
+func (p *randomPilot) Steer(c *netcode.Client) error {
+	p.stepsLeft--
 	if !c.Playing() {
-		w.stepsLeft = 0
-	} else if w.stepsLeft <= 0 {
-		w.stepsLeft = 10 + w.random.IntN(11)
-		c.SetRandomInput(w.random.IntN)
+		p.stepsLeft = 0
+	} else if p.stepsLeft <= 0 {
+		p.stepsLeft = 10 + p.random.IntN(11)
+		c.SetRandomInput(p.random.IntN)
 	}
 	return nil
 }

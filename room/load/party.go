@@ -21,7 +21,7 @@ type party struct {
 
 type bot struct {
 	*client.Client
-	walker Walker
+	pilot  Pilot
 	conn   transport.Conn // the latest; read it only while Connected
 	slot   int            // the part of the tick in which it acts
 	tally  *tally         // nil until a driver has the bot
@@ -68,7 +68,7 @@ func gather(ctx context.Context, o *Options, seed uint64) (_ *party, err error) 
 }
 
 func connect(ctx context.Context, o *Options, random *rand.Rand) (*bot, error) {
-	b := &bot{walker: o.Game.walker(random.Uint64()), slot: random.IntN(slots)}
+	b := &bot{pilot: o.Game.pilot(random.Uint64()), slot: random.IntN(slots)}
 	options := client.Options{
 		Dial: func(ctx context.Context, url string, dial *transport.DialOptions) (_ transport.Conn, err error) {
 			dial.HTTPClient = o.HTTPClient

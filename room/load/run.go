@@ -36,7 +36,8 @@ type Options struct {
 	// Links are also cut at random.
 	Churn time.Duration
 	// Wait keeps the bots in their rooms without starting the games.
-	Wait       bool
+	Wait bool
+	// HTTPClient, if set, opens the bots' connections.
 	HTTPClient *http.Client
 	// Ready is called once all are playing, and Progress every second. Either may be nil.
 	Ready    func()

@@ -10,8 +10,10 @@
 // # By task
 //
 //   - Let clients in: [Handler].
-//   - Know who they are: Options.Auth, [Token].
+//   - Know who they are: Options.Auth, [Token]. Package account has guests and logins.
 //   - Set origins and limits: Options.Transport.
+//   - Keep games smooth on lossy links: [Options.Lanes].
+//   - Tell pages that a deploy has outdated them: [Options.Build].
 //   - Run a whole server that drains on SIGTERM: [Server]. In your own: [Health].
 //   - Serve a connection that is not a WebSocket: [Lobby.Serve].
 //   - Share the rooms of many processes: package cluster. The lobby needs no setting for it.

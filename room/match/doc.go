@@ -6,10 +6,12 @@
 //   - One entity for each player, from a spawn and a step function: [Simple], [StateOf], [Options.Start], [Options.Tick].
 //   - Any entities, kept anywhere: [New], [Rules], [Put] and [Step].
 //   - Players that the server plays: [Rules.Bot], [Options.Bot].
+//   - Go on after a restart: a [Simple] game does by itself, and any other with [Rules.Save] and [Rules.Load].
 //
 // # In a tick
 //
 //   - Entities: [Match.NewID], [Put], [PutOwned], [Match.Teleport], [Player.Control].
+//   - Entities that steps can make, push or take: [Match.Context], with [netcode.Spawn] and [netcode.All].
 //   - Entities that seldom change: [Keep], [KeepOwned], [Match.Remove], [Options.CheckKept].
 //   - The score and other room-wide state: [SetState].
 //   - Events: [Emit], [EmitTo], [EmitAt]. Commands from clients: [Handle].

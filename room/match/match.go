@@ -13,7 +13,7 @@ import (
 
 // A Match is one game in one room. Use it only on the room's goroutine: in [Rules], timers and posted functions.
 type Match struct {
-	// Data is the game's own.
+	// Data is the game's own. Set it to a pointer in [Options.Start]. In a [Simple] game it is part of each checkpoint.
 	Data any
 
 	room    *room.Room

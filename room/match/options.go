@@ -22,12 +22,13 @@ type Options struct {
 	Constants any
 
 	// Start is called for each new match, after the setup function of [New] and before anyone joins, to [Handle]
-	// commands, set timers or fill [Match.Data].
+	// commands, set timers or fill [Match.Data]. It also runs before a checkpoint is restored; see [room.Room.Restoring].
 	Start func(m *Match)
 	// Tick is called once a tick, after the inputs and before [Rules.Tick]. It may [Put] entities, [Emit] events and,
 	// in a [Simple] game, change players' states through [StateOf].
 	Tick func(m *Match)
-	// Bot is [Rules.Bot] for a [Simple] game: a func(*Player) func() I, where I is the game's input.
+	// Bot is [Rules.Bot] for a [Simple] game: a func(*Player) func() I, where I is the game's input. The outer
+	// function is called once for each bot, and the inner one in each tick. [room.Kind.Bots] seats them.
 	Bot any
 
 	// ViewRadius is how near to a player, in cells, an entity must come to be sent. An entity's position is its fields

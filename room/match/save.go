@@ -190,7 +190,7 @@ func (w *world) restore(difference *gridmap.Difference) error {
 }
 
 func (m *Match) restoreStage(read reader, tick uint64) error {
-	err := m.stage.Restore(netcode.Restored{
+	err := m.stage.Restore(netcode.RestoreOptions{
 		Read: read, Tick: tick, RolledBack: m.room.RolledBack(), Declarations: m.options.Declare,
 	})
 	if err != nil {

@@ -14,7 +14,12 @@ import (
 // its state when it joins, and step runs each of its inputs; clients predict with the same step. [Options.Start] and
 // [Options.Tick] add the rest of the game. A nil spawn gives the zero state, and a nil step changes nothing.
 //
+// The match plays on a copy of the level, which is [Match.Map]. Use [netcode.Spawn] in the step, or with
+// [Match.Context], for bombs, coins and other entities, and list their kinds in [Options.Declare].
+//
 // On a server with a room.Store the game outlives its process: the players' states and [Match.Data] are saved whole.
+// [Options.Start] then runs again, and the saved state is laid over what it made. Variables that the functions capture,
+// and bots' memories, are not saved.
 //
 // Like [New], which it is built on, it panics if S or I has a bad tag or the options are invalid.
 func Simple[S, I any](

@@ -11,5 +11,8 @@
 //   - Play: [Predict], [SetInput].
 //   - See what a client sees: [Latest], [Read].
 //   - Reach into the game: [Server.Do].
+//   - Restart the server: [RunWithStore], then [Server.Restart], [Server.Deploy]
+//     or [Server.Crash].
+//   - Find state that a checkpoint misses: [Server.CheckRestore].
 //   - Spoil the network: [ClientOptions], [Client.Link], Client.Paused.
 package roomtest

@@ -1,8 +1,17 @@
 // Package world is for games that last: zones that players walk between, and a save for each player.
 //
-// [New] names the type of a save and the zones, and [World.Kind] makes the kind of room to give a manager that has a
-// store. In the game, [World.Save] is a player's save, [World.Move] takes players through a door, and
-// [World.Together] writes a trade. [World.WithSaves] gives saves to a kind of room that is no zone.
+// It needs a store, in room.Options.Store, and players with identities, from lobby.Options.Auth. Packages store and
+// account have both.
 //
-// See docs/saves.md and docs/zones.md.
+// # By task
+//
+//   - Name the type of a save, and the zones: [New], [Options].
+//   - Make the kind of room for the zones: [World.Kind]. Give saves to any other kind: [World.WithSaves].
+//   - Read or change a player's save: [World.Save].
+//   - Take players through a door: [World.Move], then [room.Player.Arrival].
+//   - Trade, or learn when a purchase is safe: [World.Together].
+//   - Change the type of a save: [Options.Version], [Options.Migrate].
+//   - Ban a player, or give a daily reward: [Options.Admit].
+//
+// docs/saves.md and docs/zones.md are the guides.
 package world

@@ -124,6 +124,7 @@ func (w *World[S]) WithSaves(kind room.Kind) room.Kind {
 
 // Save returns a player's save, from before the game's Join until after its Leave, and nil at other times. Change it
 // at will: it is written within 2 s, on leaving and at shutdown. A bot or a spectator gets a blank one at each call.
+// For a match.Player p, pass p.Player.
 func (w *World[S]) Save(p *room.Player) *S {
 	if e := w.entryOf(p); e != nil {
 		return e.value
@@ -166,8 +167,9 @@ func (w *World[S]) Together(done func(error), first *room.Player, others ...*roo
 	}
 }
 
-// Move takes a party from any room to a zone, as room.Room.Transfer does. The zone "" is the one where the first of
-// them last was.
+// Move takes a party from any room to a zone. The zone "" is the one where the first of them last was. There the game
+// reads the value, such as the name of a door, with [room.Player.Arrival]. If the party cannot go, all stay, and failed,
+// which may be nil, gets the reason. [room.Room.Transfer] has the rest.
 func (w *World[S]) Move(zone string, value any, failed func(error), party ...*room.Player) {
 	if w.zoneKind == nil {
 		panic("world: Move needs the zones of World.Kind")

@@ -6,6 +6,8 @@
 //
 // The socket stays. It takes text, messages too large for a datagram, and whatever the lane has not delivered in time.
 //
+// A game needs only the first two of these, and no name of this package.
+//
 //   - Give a server lanes: webtransport.Listen, and lobby.Options.Lanes.
 //   - Let a Go client use them: webtransport.Dial, as client.Options.Lane.
 //   - Without those packages: [Server.Wrap] at one end, and [Follow] at the other.

@@ -11,15 +11,14 @@ import (
 	"golang.org/x/time/rate"
 )
 
-// DefaultMaxLanes is the default of [Options.MaxLanes].
-const DefaultMaxLanes = 1000
+const defaultMaxLanes = 1000
 
 // Options configure a [Server]. A nil or zero value means the defaults.
 type Options struct {
 	// Always gives a lane to every client that can use one, when its game starts. By default a client asks only once its
 	// link has stalled, since a lane costs the server several times what a WebSocket does.
 	Always bool
-	// MaxLanes limits the lanes that are open or on offer. Past it, clients play on without one.
+	// MaxLanes limits the lanes that are open or on offer. Past it, clients play on without one. Default 1,000.
 	MaxLanes int
 	// Logger hears when that limit is met. Default slog.Default().
 	Logger *slog.Logger
@@ -65,7 +64,7 @@ func NewServer(listener Listener, opts *Options) *Server {
 		sometimes: rate.Sometimes{Interval: time.Minute},
 		tickets:   map[string]*path{},
 	}
-	s.options.MaxLanes = cmp.Or(s.options.MaxLanes, DefaultMaxLanes)
+	s.options.MaxLanes = cmp.Or(s.options.MaxLanes, defaultMaxLanes)
 	s.options.Logger = cmp.Or(s.options.Logger, slog.Default())
 	s.ctx, s.endAll = context.WithCancel(context.Background())
 	return s

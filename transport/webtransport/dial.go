@@ -20,11 +20,11 @@ import (
 // Dial is a [lane.Dialer], for client.Options.Lane. It trusts the certificates that the offer names, or if there are
 // none, the system's authorities.
 func Dial(ctx context.Context, offer lane.Offer) (lane.Datagrams, error) {
-	return DialWith(&tls.Config{})(ctx, offer)
+	return dialWith(&tls.Config{})(ctx, offer)
 }
 
-// DialWith is [Dial] with a TLS configuration, such as one that trusts a private authority.
-func DialWith(config *tls.Config) lane.Dialer {
+// dialWith is [Dial] with a TLS configuration, such as one that trusts a private authority.
+func dialWith(config *tls.Config) lane.Dialer {
 	return func(ctx context.Context, offer lane.Offer) (lane.Datagrams, error) {
 		target, err := withTicket(offer)
 		if err != nil {

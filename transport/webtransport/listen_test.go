@@ -122,7 +122,7 @@ func TestACertificateFromAnAuthorityIsCheckedAsUsual(t *testing.T) {
 	roots := x509.NewCertPool()
 	roots.AddCert(issued.Certificate())
 	get := func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return &issued.TLS.Certificates[0], nil }
-	l := connect(t, Options{GetCertificate: get}, DialWith(&tls.Config{RootCAs: roots}))
+	l := connect(t, Options{GetCertificate: get}, dialWith(&tls.Config{RootCAs: roots}))
 	l.playUntil("the lane", l.isOpen)
 	if offer := l.offer(); len(offer.Hashes) > 0 {
 		t.Errorf("the offer is %+v", offer)

@@ -38,10 +38,10 @@ type memoryWorld struct {
 }
 
 type memoryBot struct {
-	conn   transport.Conn
-	game   *netcode.Client
-	walker load.Walker
-	sent   [][]byte // in this tick
+	conn  transport.Conn
+	game  *netcode.Client
+	pilot load.Pilot
+	sent  [][]byte // in this tick
 }
 
 // play reports the time spent in the rooms' ticks, since the process's own CPU
@@ -92,7 +92,7 @@ func (w *memoryWorld) fill() error {
 		r, err := w.manager.Create(room.Request{})
 		for i := 0; i < w.players && err == nil; i++ {
 			server, conn := transport.Pipe(&transport.PipeOptions{Protocol: lobby.Protocol})
-			w.bots = append(w.bots, newMemoryBot(conn, w.game.Bots.NewWalker(uint64(len(w.bots)))))
+			w.bots = append(w.bots, newMemoryBot(conn, w.game.Bots.NewPilot(uint64(len(w.bots)))))
 			err = w.manager.Join(server, room.Request{Room: r.ID()})
 		}
 		if err != nil {
@@ -122,8 +122,8 @@ func (w *memoryWorld) drive(length time.Duration) error {
 	return nil
 }
 
-func newMemoryBot(conn transport.Conn, walker load.Walker) *memoryBot {
-	b := &memoryBot{conn: conn, walker: walker}
+func newMemoryBot(conn transport.Conn, pilot load.Pilot) *memoryBot {
+	b := &memoryBot{conn: conn, pilot: pilot}
 	b.game = netcode.NewClient(&netcode.ClientOptions{Send: func(message []byte) {
 		b.sent = append(b.sent, slices.Clone(message))
 		_ = conn.Send(transport.Message{Data: message}) // Flush reports an end
@@ -138,7 +138,7 @@ func (b *memoryBot) lead(now time.Duration, moving bool) (err error) {
 		return err == nil
 	})
 	if err == nil && moving {
-		err = b.walker.Steer(b.game)
+		err = b.pilot.Steer(b.game)
 	}
 	b.game.Update(now)
 	return errors.Join(err, ended)

@@ -1,5 +1,6 @@
 // Package relay carries plain clients, which follow no redirect, to rooms on
 // other nodes. It needs no NATS: any room.Directory can embed a [Relayer].
+// Package cluster does, so a game has no use for this one.
 //
 // The client's node opens a WebSocket to the room's node, its owner, and passes
 // messages both ways. When the client is out of that room, requests may be on

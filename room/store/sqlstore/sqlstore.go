@@ -1,6 +1,9 @@
 // Package sqlstore is a store.Store in SQLite or PostgreSQL. It imports no driver: open the database with one, such as
 // modernc.org/sqlite or github.com/jackc/pgx/v5/stdlib.
 //
+//   - On one machine: [SQLite].
+//   - Shared by the nodes of a cluster: [PostgreSQL].
+//
 // Everything is in one table, which is made if it is missing:
 //
 //	gridtick_store (collection TEXT, name TEXT, version BIGINT, value BYTEA)

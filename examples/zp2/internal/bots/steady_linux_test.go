@@ -23,7 +23,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 type player struct {
 	*client.Client
-	load.Walker
+	load.Pilot
 }
 
 func must(t *testing.T, err error) {
@@ -45,7 +45,7 @@ func startGame(t *testing.T, url string, count int) []player {
 			must(t, c.Join(players[0].Room().ID, "guest").Wait(t.Context()))
 		}
 		must(t, c.Ready(true).Wait(t.Context()))
-		players = append(players, player{c, Game.NewWalker(uint64(i))})
+		players = append(players, player{c, Game.NewPilot(uint64(i))})
 	}
 	must(t, players[0].Start().Wait(t.Context()))
 	return players

@@ -12,37 +12,37 @@ import (
 )
 
 // Game tells package load how to play ZP2.
-var Game = load.Game{Predict: predict, NewWalker: newWalker}
+var Game = load.Game{Predict: predict, NewPilot: newPilot}
 
 func predict(c *client.Client) error { return client.Predict(c, game.Step) }
 
-// walker is a bot's mind. It always moves, picks one of eight directions about
+// pilot is a bot's mind. It always moves, picks one of eight directions about
 // every half second, and circles its aim round itself.
-type walker struct {
+type pilot struct {
 	random    *rand.Rand
 	input     game.Input
 	stepsLeft int
 	aim       float64
 }
 
-func newWalker(seed uint64) load.Walker {
+func newPilot(seed uint64) load.Pilot {
 	random := rand.New(rand.NewPCG(seed, 0))
-	return &walker{random: random, aim: random.Float64() * 2 * math.Pi}
+	return &pilot{random: random, aim: random.Float64() * 2 * math.Pi}
 }
 
-func (w *walker) Steer(c *netcode.Client) error {
+func (p *pilot) Steer(c *netcode.Client) error {
 	self := c.Me()
 	if self == nil {
 		return nil
 	}
-	w.stepsLeft--
-	if w.stepsLeft <= 0 {
-		w.stepsLeft = 10 + w.random.IntN(11)
-		w.input.DY, w.input.DX = math.Sincos(float64(w.random.IntN(8)) * math.Pi / 4)
+	p.stepsLeft--
+	if p.stepsLeft <= 0 {
+		p.stepsLeft = 10 + p.random.IntN(11)
+		p.input.DY, p.input.DX = math.Sincos(float64(p.random.IntN(8)) * math.Pi / 4)
 	}
-	w.aim += 0.1
+	p.aim += 0.1
 	x, y, _ := self.Predicted().Position()
-	sin, cos := math.Sincos(w.aim)
-	w.input.AimX, w.input.AimY = x+3*cos, y+3*sin
-	return netcode.SetInput(c, w.input)
+	sin, cos := math.Sincos(p.aim)
+	p.input.AimX, p.input.AimY = x+3*cos, y+3*sin
+	return netcode.SetInput(c, p.input)
 }
