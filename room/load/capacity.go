@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -77,8 +78,8 @@ func trials(ctx context.Context, o Options, progress io.Writer) trial {
 		case err != nil:
 			return report, "", err
 		}
-		fmt.Fprintf(progress, "%s, %.1f%% of ticks\n", describe(report), report.TickPercent)
 		limit := judge(report, calm)
+		fmt.Fprintf(progress, "%s; %s\n", describe(report), cmp.Or(limit, "they held"))
 		if limit == "" && calm.Players == 0 {
 			calm = report
 		}
