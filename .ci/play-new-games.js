@@ -15,7 +15,7 @@ const slow = { timeout: 240_000 };
 async function startDev(t, game, ...flags) {
   const args = ["dev", "-addr", "127.0.0.1:0", ...flags];
   const server = await startExample(t, game, args, { program: gridtick, cwd: join(scratch, game) });
-  cleanUp(t, () => console.log(server.output()));
+  cleanUp(t, async () => console.log(server.output()));
   return server;
 }
 
