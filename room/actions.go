@@ -93,14 +93,7 @@ func (c *Client) SetProperties(properties map[string]string) error {
 	if err != nil {
 		return err
 	}
-	properties, err = r.kind.properties(r.properties, properties)
-	if err != nil {
-		return err
-	}
-	r.properties = properties
-	r.publish(func(l *listing) { l.Properties = properties })
-	r.announce(Event{Type: RoomChanged})
-	return nil
+	return r.SetProperties(properties)
 }
 
 // Kick removes another member, if the client is the host. Nobody may kick in a

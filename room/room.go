@@ -98,6 +98,19 @@ func (r *Room) Tick() uint64 { return r.tick }
 // Property returns the value of a room property, or "".
 func (r *Room) Property(name string) string { return r.properties[name] }
 
+// SetProperties changes the given properties, within [Kind.Choices], and tells the members. Properties are
+// saved with the room, so one can tell the NewGame of a restored game which level it was on.
+func (r *Room) SetProperties(changes map[string]string) error {
+	properties, err := r.kind.properties(r.properties, changes)
+	if err != nil {
+		return err
+	}
+	r.properties = properties
+	r.publish(func(l *listing) { l.Properties = properties })
+	r.announce(Event{Type: RoomChanged})
+	return nil
+}
+
 // Members returns the players and spectators in join order. Do not
 // change the slice.
 func (r *Room) Members() []*Player { return r.members }

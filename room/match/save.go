@@ -22,6 +22,7 @@ type savedMatch struct {
 	// TicksBehind is the room's tick less the match's, which differ only if a game that wraps the match pauses it.
 	TicksBehind int64
 	Players     []savedPlayer
+	LevelSize   [2]int              // to notice a restore onto another level
 	Map         *gridmap.Difference // nil if it is the level
 	Stage       any                 `save:"untyped"`
 	Game        any                 `save:"untyped"`
@@ -80,6 +81,7 @@ func (g *savingGame[I]) Save() ([]byte, error) {
 	saved := savedMatch{
 		Format:      saveFormat,
 		TicksBehind: int64(m.room.Tick()) - int64(m.Tick()-1),
+		LevelSize:   m.world.levelSize(),
 		Map:         g.difference,
 		Stage:       m.stage.Save(),
 		Game:        g.rules.Save(),
@@ -126,6 +128,11 @@ func (g *savingGame[I]) Load(text []byte) error {
 	}
 	if m.beforeLoad != nil {
 		m.beforeLoad(document, readGame)
+	}
+	if saved.LevelSize != [2]int{} && saved.LevelSize != m.world.levelSize() {
+		// It may only have been redrawn, so the game goes on.
+		m.room.Logger().Warn("the game is restored onto a level of another size: NewGame must choose the level that it had",
+			"was", saved.LevelSize, "now", m.world.levelSize())
 	}
 	err = m.world.restore(saved.Map)
 	if err != nil {
@@ -175,6 +182,13 @@ func (m *Match) restorePlayers(players []savedPlayer) error {
 		_ = p.SetBudget(saved.Budget)
 	}
 	return nil
+}
+
+func (w *world) levelSize() (size [2]int) {
+	if w.level != nil {
+		size = [2]int{w.level.Width(), w.level.Height()}
+	}
+	return size
 }
 
 func (w *world) restore(difference *gridmap.Difference) error {
