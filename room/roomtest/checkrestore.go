@@ -11,6 +11,7 @@ import (
 
 	json "github.com/goccy/go-json"
 
+	"github.com/gridtick/gridtick/gridmap"
 	"github.com/gridtick/gridtick/netcode"
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/lobby"
@@ -99,7 +100,7 @@ func newStandIn(c *Client, p *process) *standIn {
 	in.game = netcode.NewClient(&netcode.ClientOptions{
 		Send: func(message []byte) { _ = near.Send(transport.Message{Data: message}) }, // observe meets any error
 		OnMap: func(_ uint64, data []byte) error {
-			in.seen["the map"] = fmt.Sprintf("%x", data)
+			in.seen["the map"] = describeMap(data)
 			return nil
 		},
 		OnCells: func(_ uint64, changes []netcode.CellChange) { in.seen["the changed cells"] += fmt.Sprint(changes) },
@@ -146,7 +147,12 @@ func (in *standIn) observe() map[string]string {
 
 func (in *standIn) observeText(text []byte) {
 	kind, data := parseMessage(text)
-	if kind == "game_ended" || kind == "left" || kind == "error" {
+	switch kind {
+	case "game_ended": // its number differs on purpose, so that clients do not take it for a repeat
+		var end struct{ Result json.RawMessage }
+		in.client.server.check(json.Unmarshal(data, &end))
+		in.seen["the game's end"] += "the result " + string(end.Result)
+	case "left", "error":
 		in.seen["the message "+kind] += string(data)
 	}
 }
@@ -166,6 +172,15 @@ func (in *standIn) observeServer() (isMatch bool) {
 	})
 	synctest.Wait()
 	return isMatch
+}
+
+// describeMap starts with what a person can read, and ends with the bytes, which hold the rest.
+func describeMap(data []byte) string {
+	var grid gridmap.Map
+	if grid.UnmarshalBinary(data) != nil {
+		return fmt.Sprintf("%x", data)
+	}
+	return fmt.Sprintf("%d x %d\n%s\n%x", grid.Width(), grid.Height(), &grid, data)
 }
 
 func firstDifference(original, restored map[string]string) string {
