@@ -106,11 +106,11 @@ func newStandIn(c *Client, p *process) *standIn {
 		OnCells: func(_ uint64, changes []netcode.CellChange) { in.seen["the changed cells"] += fmt.Sprint(changes) },
 		OnEvent: func(_ uint64, name string, v netcode.Value) { in.seen["the event "+name] += fmt.Sprint(v.Map()) },
 	})
-	if c.setInput != nil {
-		c.server.check(c.setInput(in.game))
+	if c.script.setInput != nil {
+		c.server.check(c.script.setInput(in.game))
 	}
-	p.lobby.Serve(far, c.identity)
-	resume := fmt.Appendf(nil, `{"type":"resume","data":{"token":%q}}`, *c.seatToken.Load())
+	p.lobby.Serve(far, c.script.identity)
+	resume := fmt.Appendf(nil, `{"type":"resume","data":{"token":%q}}`, *c.script.seatToken.Load())
 	c.server.check(near.Send(transport.Message{Text: true, Data: resume}))
 	c.server.check(near.Flush())
 	synctest.Wait()
@@ -220,7 +220,7 @@ func (t tokenTap) Send(m transport.Message) error {
 	if m.Text && bytes.Contains(m.Data, []byte(`"seat"`)) {
 		var seat struct{ Token string }
 		if kind, data := parseMessage(m.Data); kind == "seat" && json.Unmarshal(data, &seat) == nil {
-			t.client.seatToken.Store(&seat.Token)
+			t.client.script.seatToken.Store(&seat.Token)
 		}
 	}
 	return t.Conn.Send(m)

@@ -37,8 +37,11 @@ type Client struct {
 	server  *Server
 	link    atomic.Pointer[netsim.Conn]
 	reached atomic.Pointer[process] // by its latest connection
+	script  *script                 // a pointer, so that Client is comparable
+}
 
-	// For the stand-ins of CheckRestore.
+// A script is what a stand-in of CheckRestore needs to play in a client's place.
+type script struct {
 	identity  room.Identity
 	seatToken atomic.Pointer[string]
 	setInput  func(*netcode.Client) error
@@ -51,7 +54,7 @@ func (s *Server) Connect(opts *ClientOptions) *Client {
 	if opts != nil {
 		o = *opts
 	}
-	c := &Client{server: s, identity: o.Identity}
+	c := &Client{server: s, script: &script{identity: o.Identity}}
 	var lanes *lane.Server
 	o.Client.Lane = nil
 	if o.Lane != nil {

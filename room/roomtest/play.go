@@ -17,8 +17,8 @@ func Predict[S, I any](c *Client, step netcode.Step[*gridmap.Map, S, I]) {
 // again. The test fails if I is not the running game's input.
 func SetInput[I any](c *Client, input I) {
 	c.server.t.Helper()
-	c.setInput = func(game *netcode.Client) error { return netcode.SetInput(game, input) }
-	c.server.check(c.setInput(c.Game()))
+	c.script.setInput = func(game *netcode.Client) error { return netcode.SetInput(game, input) }
+	c.server.check(c.script.setInput(c.Game()))
 }
 
 // Latest returns the entity that player controls, as it is in viewer's newest

@@ -22,8 +22,13 @@ import (
 
 func main() {
 	write := flag.Bool("write", false, "replace the baseline")
+	release := flag.String("release", "", "compare with the baseline of the release checked out in this `folder`")
 	flag.Parse()
 	m, err := load(".")
+	if err == nil && *release != "" {
+		m.baseline = filepath.Join(*release, ".ci", "api")
+		m.library = nil // the release has no baseline for packages added since
+	}
 	if err == nil && *write {
 		err = m.writeBaseline()
 	}
