@@ -129,6 +129,24 @@ export async function screenshot(page, name, options = {}) {
   return path;
 }
 
+// This list replaces Playwright's own.
+const unwantedFeatures = [
+  // The address bar's hidden pages cost each window more CPU than most tests do.
+  ...["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI"],
+  ...["InitialWebUI", "WebUIReloadButton", "LensOverlay", "AimEnabled"],
+  // These use the network.
+  ...[
+    "MediaRouter",
+    "OptimizationHints",
+    "NetworkTimeServiceQuerying",
+    "PreconnectToSearch",
+    "HttpsUpgrades",
+  ],
+  // Playwright counts on these being off.
+  ...["AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"],
+  ...["ThirdPartyStoragePartitioning", "AvoidCorsURLLoaderRestartOnRedirect"],
+];
+
 function launch() {
   return chromium.launch({
     executablePath: findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
@@ -137,8 +155,10 @@ function launch() {
     args: [
       "--use-angle=swiftshader",
       "--enable-unsafe-swiftshader",
-      // A 2D canvas is several times faster on the CPU than on that software GPU.
+      // A 2D canvas and the page's layers are several times faster on the CPU than on that software GPU.
       "--disable-accelerated-2d-canvas",
+      "--disable-gpu-compositing",
+      `--disable-features=${unwantedFeatures}`,
       "--disable-background-networking",
       "--disable-component-update",
       "--disable-sync",
