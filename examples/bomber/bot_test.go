@@ -22,6 +22,9 @@ func playBots(t *testing.T, level *gridmap.Map, bots int, seed uint64, test func
 }
 
 func TestABotDigsItsWayToAPersonAndWins(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
 	for seed := range uint64(3) {
 		playBots(t, mustOpenLevel(""), 1, seed, func(d duel) {
 			d.Until(func() bool { return d.round().Pause > 0 })
@@ -71,6 +74,9 @@ func TestABotCollectsPowerUps(t *testing.T) {
 }
 
 func TestBotsBreakCratesWithoutBlowingThemselvesUp(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
 	for seed := range uint64(3) {
 		level := mustOpenLevel("")
 		playBots(t, level, 3, seed, func(d duel) {

@@ -8,6 +8,9 @@ import (
 )
 
 func TestARestoredGamePlaysOnAsTheOriginalDoes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
 	roomtest.RunWithStore(t, seeded(mustOpenLevel(""), 3, 1), func(t *testing.T, s *roomtest.Server) {
 		ada := s.Join("Ada", nil)
 		s.Start()

@@ -93,6 +93,9 @@ func TestPowerUpsAndAKickArePredicted(t *testing.T) {
 }
 
 func TestPlacingBombsOnABadLinkIsNeverCorrected(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
 	playDuel(t, levelOf("P5"+strings.Repeat(".", 16)+"#P"), badLink, func(d duel) {
 		placed := map[netcode.ID]bool{}
 		// Ada lays two bombs at one end of the corridor, and waits at the other for the fire to go out.

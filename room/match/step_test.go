@@ -91,6 +91,9 @@ func same[T any](t *testing.T, what string, got, want T) {
 }
 
 func TestBombingPushingAndFollowingAreNeverCorrected(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
 	checkExactPlay(t, kind.Yard(nil), 10_000)
 	checkExactPlay(t, yardSending(10), 2000)
 }
@@ -226,6 +229,9 @@ func TestAnOnlookerSeesACrateGoWithWhatBrokeIt(t *testing.T) {
 }
 
 func TestContestedMovesEndWithEveryClientEqualToTheServer(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
 	for seed := range uint64(6) {
 		overlaps := 0
 		options := &match.Options{ViewRadius: float64(seed % 2 * 40), Tick: func(m *match.Match) { overlaps += countOverlaps(m) }}

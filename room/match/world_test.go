@@ -60,6 +60,9 @@ func checkSameMap(t *testing.T, got, want *gridmap.Map) {
 }
 
 func TestAMapEditCostsBytesInProportion(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
 	var a arena
 	play(t, &a, rubble(t, 2048), match.Options{}, func(t *testing.T, s session) {
 		c := s.join("a", nil)
@@ -91,6 +94,9 @@ func TestAnEditThatIsLongerThanTheMapGoesWhole(t *testing.T) {
 }
 
 func TestMapChangesDropNobodyWhoIsBehind(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
 	for name, change := range map[string]func(m *gridmap.Map, cell gridmap.Cell){
 		"whole maps": func(m *gridmap.Map, cell gridmap.Cell) { m.Define(cell, gridmap.BlocksSight) },
 		"cells":      func(m *gridmap.Map, cell gridmap.Cell) { paint(m, 60_000, cell) },

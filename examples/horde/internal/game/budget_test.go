@@ -25,6 +25,9 @@ func nearestZombies(p *match.Player) (ids []netcode.ID, places map[netcode.ID][2
 }
 
 func TestAThousandZombiesFitTheBudgetAndTheNearestFiftyAreFresh(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
 	roomtest.Run(t, Kind(field(24, 24), ""), func(t *testing.T, s *roomtest.Server) {
 		b := bot{s.Join("Ada", nil), s}
 		b.arrange(func(game *session) {

@@ -100,6 +100,9 @@ func replaceZombies(game *session, round int) {
 }
 
 func TestNoZombiePopsInLateAtACorner(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
 	var appeared, missing int
 	for seed := range uint64(3) {
 		a, m := tour(t, matchOptions(), seed)

@@ -13,6 +13,9 @@ import (
 )
 
 func TestARecordingHoldsEveryZombieOfFiveMinutesDespiteTheFog(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
 	dir := t.TempDir()
 	alive := map[uint64]int{} // by tick
 	roomtest.Run(t, Kind(must(Depot()), dir), func(_ *testing.T, s *roomtest.Server) {
