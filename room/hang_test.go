@@ -168,6 +168,27 @@ func TestARoomThatWakesFromAHangInAPostClosesAsHung(t *testing.T) {
 	})
 }
 
+func TestACallForEachOfManyMembersIsNoHang(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		kind := scripted(func(r *room.Room, s *script) {
+			s.join = func(*room.Player) { time.Sleep(time.Second) }
+			s.leave = func(*room.Player, room.Reason) { time.Sleep(time.Second) }
+			r.After(2, func() { r.End(nil) })
+		})
+		kind.MinPlayers = 12
+		kind.MaxPlayers = 12
+		m, _ := newManager(t, room.Options{}, kind)
+		var members []transport.Conn
+		for range kind.MaxPlayers {
+			members = append(members, join(t, m, room.Request{QuickMatch: true}))
+		}
+		pass(30 * time.Second)
+		for _, member := range members {
+			expectEnd(t, member, "")
+		}
+	})
+}
+
 func TestSlowCodeWithinItsTimeCostsNobodyASeat(t *testing.T) {
 	sleep := func(d time.Duration) func() { return func() { time.Sleep(d) } }
 	cases := map[string]struct {

@@ -133,6 +133,7 @@ func (r *Room) joinGame(p *Player) {
 	}
 	p.inGame = true
 	r.guard(func() { r.game.Join(p) })
+	r.pulse.advance()
 	if !p.Connected() && r.closing == "" {
 		r.dropFromGame(p)
 	}
@@ -141,6 +142,7 @@ func (r *Room) joinGame(p *Player) {
 func (r *Room) dropFromGame(p *Player) {
 	if game, ok := r.game.(Resumer); ok && p.inGame {
 		r.guard(func() { game.Drop(p, p.droppedFor) })
+		r.pulse.advance()
 	}
 }
 
@@ -154,6 +156,7 @@ func (r *Room) leaveGame(p *Player, why Reason) {
 	if p.inGame {
 		p.inGame = false
 		r.guard(func() { r.game.Leave(p, why) })
+		r.pulse.advance()
 	}
 }
 

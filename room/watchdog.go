@@ -26,6 +26,13 @@ func (p *pulse) beginWork() {
 	p.work.Store(p.begun)
 }
 
+// advance starts the wait for a hang again. A call for each of many members may add up to seconds, and is no hang.
+func (p *pulse) advance() {
+	if p.work.Load() != 0 {
+		p.beginWork()
+	}
+}
+
 func (p *pulse) endWork() { p.work.Store(0) }
 
 // watch starts the watchdog, unless it runs. The caller holds m.mu.

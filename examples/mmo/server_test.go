@@ -63,8 +63,16 @@ func (s *testServer) inRoom(f func()) {
 
 func (s *testServer) awaitPlayers(want int) {
 	s.t.Helper()
-	for deadline, got := time.Now().Add(patience), -1; got != want; time.Sleep(time.Millisecond) {
-		if s.inRoom(func() { got = len(s.world.Members()) }); time.Now().After(deadline) {
+	got := -1
+	changed := time.Now() // patience starts again with each change, so the machine's speed plays no part
+	for got != want {
+		time.Sleep(time.Millisecond)
+		before := got
+		s.inRoom(func() { got = len(s.world.Members()) })
+		if got != before {
+			changed = time.Now()
+		}
+		if time.Since(changed) > patience {
 			s.t.Fatalf("%d players, want %d", got, want)
 		}
 	}
