@@ -74,7 +74,7 @@ type stage struct {
 	step        string
 
 	client     *client.Client
-	connecting chan error // Dial blocks, so it runs on a goroutine of its own
+	connecting chan dialResult // Dial blocks, so it runs on a goroutine of its own
 	dialErr    error
 	call       *client.Call
 	page       *client.Page
@@ -163,7 +163,9 @@ func (s *stage) pass(d time.Duration) {
 	for range 4 {
 		synctest.Wait()
 		select {
-		case s.dialErr = <-s.connecting:
+		case dialled := <-s.connecting:
+			s.client = dialled.client
+			s.dialErr = dialled.err
 			s.connecting = nil
 		default:
 		}
@@ -200,6 +202,11 @@ func (s *stage) do(method, argument string) {
 	}
 }
 
+type dialResult struct {
+	client *client.Client
+	err    error
+}
+
 func (s *stage) connect(argument string) {
 	var given struct {
 		BrowserKey      string
@@ -217,12 +224,11 @@ func (s *stage) connect(argument string) {
 		OnMoved:      func(room *client.Room) { tell("moved", room.ID) },
 		OnLeft:       func(why transport.Reason) { tell("left", string(why)) },
 	}
-	done := make(chan error, 1)
+	done := make(chan dialResult, 1)
 	s.connecting = done
 	go func() {
 		c, err := client.Dial(s.t.Context(), "ws://home/", options)
-		s.client = c
-		done <- err
+		done <- dialResult{c, err}
 	}()
 	synctest.Wait()
 }

@@ -47,12 +47,6 @@ async function playAcrossNodes(t) {
   return { nodes, ports, ada, bo };
 }
 
-async function isBackInTheLobby(page, reason) {
-  await page.waitForFunction(() => !globalThis.client.room && globalThis.client.connection === "connected");
-  assert.equal(await page.evaluate(() => globalThis.reason), reason);
-  await create(page);
-}
-
 test("a page is sent on to its room's node, plays there, and resumes there after a reload", async (t) => {
   const { ports, ada, bo } = await playAcrossNodes(t);
   await walk(bo, "Bo", "d", { x: 7.6 });
@@ -64,16 +58,20 @@ test("a page is sent on to its room's node, plays there, and resumes there after
   await sees(bo, "Ada", { x: 1.4 });
 });
 
-test("when the room's node is killed, a page is told why and goes on at its first node", async (t) => {
-  const { nodes, bo } = await playAcrossNodes(t);
-  process.kill(nodes[0].pid, "SIGKILL");
-  await bo.waitForSelector("text=has gone down");
-  await isBackInTheLobby(bo, "node_lost");
-});
+for (const signal of ["SIGKILL", "SIGINT"]) {
+  test(`when the room's node gets ${signal}, a page plays on in its seat on another node`, async (t) => {
+    const { nodes, ports, bo } = await playAcrossNodes(t);
+    const seat = (room) => [room.id, room.playerId, room.me.id];
+    // A crash goes back up to 2 s, so the game must be older than that.
+    await until(bo, (room) => room.tick > 3 * room.tickRate);
+    const before = await ask(bo, seat);
 
-test("when the room's node is stopped, a page goes back to its first node", async (t) => {
-  const { nodes, ports, bo } = await playAcrossNodes(t);
-  process.kill(nodes[0].pid, "SIGINT");
-  await bo.waitForFunction((port) => globalThis.ports.slice(2).includes(port), ports[1]);
-  await isBackInTheLobby(bo, "shutdown");
-});
+    process.kill(nodes[0].pid, signal);
+    await bo.waitForFunction((port) => globalThis.ports.slice(2).includes(port), ports[1]);
+    await until(bo, (room) => room.playing && room.me);
+    await walk(bo, "Bo", "d", { x: 7.6 });
+
+    assert.deepEqual(await ask(bo, seat), before);
+    assert.equal(await bo.evaluate(() => globalThis.reason), undefined);
+  });
+}
