@@ -222,7 +222,7 @@ func TestAGameSeatsBotsFromItsOwnCallbacks(t *testing.T) {
 	kind := room.Kind{NewGame: newGame, MaxPlayers: 2, AutoStart: true, LateJoin: true}
 	roomtest.Run(t, kind, func(t *testing.T, s *roomtest.Server) {
 		ada := s.Join("Ada", nil)
-		clear(steps)
+		s.Do(ada, func(*room.Room) { clear(steps) })
 		s.Step(10)
 		if steps["Rex"] != 10 {
 			t.Errorf("ten ticks of an input that is limited to 1 add up to %d", steps["Rex"])
