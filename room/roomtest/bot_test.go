@@ -224,16 +224,20 @@ func TestAGameSeatsBotsFromItsOwnCallbacks(t *testing.T) {
 		ada := s.Join("Ada", nil)
 		s.Do(ada, func(*room.Room) { clear(steps) })
 		s.Step(10)
-		if steps["Rex"] != 10 {
-			t.Errorf("ten ticks of an input that is limited to 1 add up to %d", steps["Rex"])
-		}
+		s.Do(ada, func(*room.Room) {
+			if steps["Rex"] != 10 {
+				t.Errorf("ten ticks of an input that is limited to 1 add up to %d", steps["Rex"])
+			}
+		})
 		bo := s.Join("Bo", nil)
 		s.Must(bo.Leave())
 		s.Step(1)
 		expectRoster(t, ada, "Ada, Spare*")
 		want := "add Rex <nil>; join Ada; join Rex; leave Rex made_way; add Spare room_full; " +
 			"join Bo; leave Bo left; add Spare <nil>; join Spare"
-		if got := strings.Join(calls, "; "); got != want {
+		var got string
+		s.Do(ada, func(*room.Room) { got = strings.Join(calls, "; ") })
+		if got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	})
