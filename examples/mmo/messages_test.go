@@ -68,7 +68,10 @@ const crowdSize = 520
 
 func startCrowded(t *testing.T) *testServer {
 	s := start(t)
-	for range crowdSize {
+	for joined := range crowdSize {
+		if joined%40 == 0 {
+			s.awaitPlayers(joined) // a seat is held for only so long, which a slow machine needs for the whole crowd
+		}
 		conn, _ := transport.Pipe(nil)
 		s.join(conn)
 	}
