@@ -35,6 +35,11 @@
 //   - For a crowd that chases a few targets: [FlowField].
 //   - Whether there is a way at all: [Regions].
 //
+// Where only walls matter, a pathfinder skips along open rows by jump point search.
+// Terrain, Size, Avoid, FindFunc, a blocked end and a target out of reach take a
+// slower search, which goes cell by cell. So does a flow field with any of these or
+// with Nearest. The benchmarks that match 'Path|Field' compare them.
+//
 // # Find who is near
 //
 //   - By radius or by nine cells: [Interest].

@@ -30,4 +30,20 @@
 //     [Manager.Reserve].
 //   - Share rooms between nodes by other means than package cluster: [Directory],
 //     [MovingDirectory].
+//
+// # Limits
+//
+// Beside those in [Options] and [Kind]:
+//
+//   - After a slow tick, at most 3 ticks run back to back. The rest are skipped,
+//     and counted in [Stats.Overruns].
+//   - A server is overloaded once rooms have run over a tick late for 2 s, and
+//     until they have been on time for 2 s. The late rooms must be a tenth of all,
+//     and more than the processors.
+//   - A deserted room, one that holds seats with no player connected, gives way to
+//     a new room at [Options.MaxRooms]. [Request.MaxPerAddress] limits those of one
+//     address. In each case the one that was played in least closes.
+//   - While the server is short of time, members wait four times
+//     [Options.HangTimeout] for game code. If hung code does return, the game gets
+//     its Leave calls.
 package room

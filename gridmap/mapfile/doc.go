@@ -26,6 +26,26 @@
 // If a needed file is missing, the error matches fs.ErrNotExist. The functions may be
 // called from any goroutine.
 //
+// # Terrain
+//
+// Where layers overlap, the topmost cost counts, and the edges of all add up. A
+// cell with oneway is entered and left only in that direction. One with
+// ge_collide_up cannot be entered through its top, and so on. Flipping a tile does
+// not flip its edges. Each kind of terrain takes a cell value, from 255 down.
+//
+// # Art
+//
+// Images may be PNG, JPEG, GIF, SVG, WebP, BMP or AVIF. The first three may have
+// 16,384 pixels on a side, and Tiled's transparent colour is taken out of them. All
+// tile layers together may have gridmap.MaxCells cells.
+//
+// In layers, tiles and objects, a property whose text is a number, true or false is
+// sent as one. In markers it stays text.
+//
+// LDtk can stack, fade and nudge single tiles, so one of its layers may become a
+// group of up to 32. A tile that fits in none of them, or has another size than a
+// cell, becomes a tile object on top. The level's background image is one too.
+//
 // # Limits
 //
 // Sizes are checked before memory is taken for cells.

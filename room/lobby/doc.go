@@ -18,4 +18,6 @@
 //   - Serve a connection that is not a WebSocket: [Lobby.Serve].
 //   - Share the rooms of many processes: package cluster. The lobby needs no setting for it.
 //   - Let plain clients reach other nodes through a room.Directory of your own: [Relayer].
+//
+// A [Server] closes a socket whose HTTP header takes over 10 s to arrive.
 package lobby
