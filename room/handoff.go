@@ -24,6 +24,10 @@ type MovingDirectory interface {
 	Recall(ctx context.Context, world Request)
 }
 
+// redirector is a MovingDirectory whose Locate holds its answer until a move is over.
+// So the members of the room may ask at this node's URL at once.
+type redirector interface{ PublicURL() string }
+
 // moveRetry is the pause after a move that failed.
 const moveRetry = time.Second
 
@@ -150,7 +154,8 @@ func (r *Room) depart(e ending) error {
 		r.saveSeats(saved)
 		l.departing = true
 	})
-	// A client waits a moment before it resumes, and the write fits in that time.
+	// The write fits in the time that a client takes to come back.
+	r.hurryMembers()
 	cut := r.cutMembersOff()
 
 	last := k.header
@@ -207,6 +212,23 @@ func (r *Room) removeThoseWhoCannotResume(why Reason) {
 		}
 	}
 	r.settle()
+}
+
+// hurryMembers spares the members of a moving room the pause before their first attempt
+// to resume, by transferring each to its own seat. A released client ignores that.
+func (r *Room) hurryMembers() {
+	m := r.manager
+	node, redirects := m.Directory().(redirector)
+	if !redirects || !r.keeper.moving || m.ctx.Err() != nil {
+		return
+	}
+	for _, p := range r.members {
+		var token string
+		r.publish(func(*listing) { token = p.seat.token })
+		if p.client != nil && token != "" {
+			p.client.notify(Event{Type: SentOn, Player: p, Token: token, Text: node.PublicURL()})
+		}
+	}
 }
 
 // cutMembersOff ends the connections as a broken link would, since that is what

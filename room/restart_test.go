@@ -160,8 +160,9 @@ func TestARestoredGameWaitsBrieflyForItsPlayers(t *testing.T) {
 			} else {
 				pass(2 * time.Second)
 			}
+			same(t, "tick as the wait ends", next.tick(id), tick+1)
 			pass(period)
-			same(t, "tick after the wait", next.tick(id), tick+1)
+			same(t, "tick on the next beat", next.tick(id), tick+2)
 		})
 	}
 }

@@ -199,7 +199,11 @@ func (r *Room) unpauseIfAllAreBack() {
 func (r *Room) unpause() {
 	r.pause.stop()
 	r.pause = nil
-	r.setDue(r.firstTick())
+	due := r.firstTick()
+	if !r.RolledBack() {
+		due -= r.period() // a hand-off is short enough for the wait for the beat to be felt
+	}
+	r.setDue(due)
 	for _, p := range r.members {
 		p.awaited = false
 		if p.client != nil {

@@ -1,7 +1,9 @@
 package cluster
 
 import (
+	"bytes"
 	"context"
+	"flag"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -76,6 +78,7 @@ type bot struct {
 	connected atomic.Bool
 	snapshots atomic.Int64
 	resumes   atomic.Int64
+	backOffs  atomic.Int64           // how often it has had to wait before it reconnected
 	longest   atomic.Int64           // the longest time between two snapshots
 	resumedAt atomic.Int64           // in Unix nanoseconds, of the first snapshot after the last resume
 	fault     atomic.Pointer[string] // the first thing that a player must never see
@@ -90,13 +93,12 @@ func startBot(t testing.TB, url, kind, roomID string) *bot {
 	var me stepper
 	var acknowledged int
 	var last time.Time
-	var resumed bool
+	var lastToken string // at the last snapshot; each resume gives another
 	options := &client.Options{
 		OnLeft: func(why transport.Reason) { fail("it left for " + string(why)) },
 		OnConnection: func(state client.State, _ transport.Reason) {
-			resumed = state == client.Connected
-			if resumed {
-				b.resumes.Add(1)
+			if state == client.Reconnecting {
+				b.backOffs.Add(1)
 			}
 		},
 		Game: netcode.ClientOptions{
@@ -106,11 +108,11 @@ func startBot(t testing.TB, url, kind, roomID string) *bot {
 				if !last.IsZero() {
 					b.longest.Store(max(b.longest.Load(), int64(now.Sub(last))))
 				}
-				if resumed {
+				if lastToken != "" && lastToken != c.SeatToken() {
 					b.resumedAt.Store(now.UnixNano())
 				}
 				last = now
-				resumed = false
+				lastToken = c.SeatToken()
 				b.snapshots.Add(1)
 				before := me.Steps
 				err := netcode.Decode(c.Game().Me().Latest(), &me)
@@ -119,6 +121,9 @@ func startBot(t testing.TB, url, kind, roomID string) *bot {
 				}
 			},
 		},
+	}
+	if *asReleased {
+		options.Dial = dialAsReleased
 	}
 	c, err := client.Dial(patient(t), url, options)
 	must(t, err)
@@ -137,8 +142,13 @@ func startBot(t testing.TB, url, kind, roomID string) *bot {
 	var playing sync.WaitGroup
 	playing.Go(func() {
 		defer c.Close()
+		token := c.SeatToken()
 		for c.Sleep(ctx, time.Second/30) == nil && c.Update() == nil {
 			b.connected.Store(c.Connected())
+			if c.Connected() && c.SeatToken() != token {
+				token = c.SeatToken()
+				b.resumes.Add(1)
+			}
 			if r := c.Room(); r != nil && (r.ID != b.room || r.PlayerID != b.player) {
 				fail("it is in another seat")
 			}
@@ -150,6 +160,21 @@ func startBot(t testing.TB, url, kind, roomID string) *bot {
 	}
 	t.Cleanup(b.stop)
 	return b
+}
+
+var asReleased = flag.Bool("released", false, "bots ignore the message transfer, as clients of the first release do")
+
+type ignoringTransfers struct{ transport.Conn }
+
+func dialAsReleased(ctx context.Context, url string, opts *transport.DialOptions) (transport.Conn, error) {
+	conn, err := transport.Dial(ctx, url, opts)
+	return ignoringTransfers{conn}, err
+}
+
+func (c ignoringTransfers) Poll(receive func(transport.Message) bool) error {
+	return c.Conn.Poll(func(m transport.Message) bool {
+		return m.Text && bytes.HasPrefix(m.Data, []byte(`{"type":"transfer"`)) || receive(m)
+	})
 }
 
 // startBots fills rooms, through each URL in turn.

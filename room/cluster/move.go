@@ -59,6 +59,9 @@ func (r router) Move(ctx context.Context, roomID string, release func() error) {
 	sleep(draining, r.options.pace.linger)
 }
 
+// PublicURL is where package room sends the players of a moving room; departures.await holds them there.
+func (r router) PublicURL() string { return r.options.PublicURL }
+
 // turnToMove returns how long a room waits, so that the players of all do not reconnect at once.
 func (n *Node) turnToMove() time.Duration {
 	d := &n.departures

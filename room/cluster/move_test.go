@@ -87,6 +87,23 @@ func TestADrainingNodeSendsItsPlayersOnWhicheverURLTheyKnow(t *testing.T) {
 	dialSDK(t, leaving.url, "").lists(id)
 }
 
+func TestThePlayersOfAMovingRoomFollowItWithNoPause(t *testing.T) {
+	t.Parallel()
+	nodes := startNodes(t, startNATS(t), 2, saving(nodeOptions{}))
+	leaving, staying := nodes[0], nodes[1]
+	id := leaving.open(t, room.Request{Kind: "ledger"})
+	bots := []*bot{startBot(t, leaving.url, "ledger", id), startBot(t, staying.url, "ledger", id)}
+
+	leaving.drain(t)
+
+	awaitBots(t, "the bots have moved", bots, func(b *bot) bool { return b.resumes.Load() > 0 })
+	for _, b := range bots {
+		if b.backOffs.Load() > 0 {
+			t.Error("a bot waited before it reconnected")
+		}
+	}
+}
+
 func TestAWaitingRoomMovesAndAFinishedOneLeavesNothing(t *testing.T) {
 	t.Parallel()
 	a, b := startPair(t)
