@@ -57,6 +57,7 @@ func (c *Client) receiveSnapshot(r *bitReader, now time.Duration) error {
 		}
 	}
 	c.reconcile(count)
+	c.edits.drawWithSnapshot(from, c.tick)
 	c.drawCellsUntil(c.timeline.drawn)
 	c.releaseLeft()
 	if c.options.OnSnapshot != nil {

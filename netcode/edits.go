@@ -123,9 +123,21 @@ func (c *Client) drawCellNow(change CellChange) {
 	c.options.OnDrawnCell(change)
 }
 
-// drawCellsUntil passes on the server's changes up to a time.
+// drawWithSnapshot makes the changes since the previous snapshot due with this one. That is when the entities that
+// came and went in those ticks appear and vanish.
+func (e *edits) drawWithSnapshot(previous, tick uint64) {
+	for i := range e.undrawn {
+		change := &e.undrawn[i]
+		if change.tick > previous {
+			change.tick = max(change.tick, tick)
+		}
+	}
+}
+
+// drawCellsUntil passes on the server's changes up to a time, but none before its snapshot has come.
 func (c *Client) drawCellsUntil(tick float64) {
 	e := &c.edits
+	tick = min(tick, float64(c.tick))
 	for len(e.undrawn) > 0 && float64(e.undrawn[0].tick) <= tick {
 		change := e.undrawn[0].CellChange
 		e.undrawn = e.undrawn[1:]

@@ -212,8 +212,18 @@ func TestAProjectileFliesAtOnceAndIsTakenOverUnseen(t *testing.T) {
 }
 
 func TestAnOnlookerSeesACrateGoWithWhatBrokeIt(t *testing.T) {
-	roomtest.Run(t, kind.Yard(nil), func(t *testing.T, s *roomtest.Server) {
+	for _, sendRate := range []int{30, 10} {
+		for wait := range 3 { // so that the crate also breaks between two snapshots
+			checkOnlooker(t, yardSending(sendRate), wait)
+		}
+	}
+}
+
+func checkOnlooker(t *testing.T, k room.Kind, wait int) {
+	t.Helper()
+	roomtest.Run(t, k, func(t *testing.T, s *roomtest.Server) {
 		shooter, onlooker := joinYard(s, "kicker", 1), joinYard(s, "crates", 2)
+		s.Step(wait)
 		shooter.tap(yard.Input{Kick: true})
 		early := 0
 		for range 400 {

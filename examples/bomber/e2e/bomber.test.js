@@ -106,7 +106,8 @@ test("at 200 ms a bomb is on screen in the frame after the key, and the server's
   const shown = frames.findIndex(({ painted }) => painted);
   t.diagnostic(`painted in frame ${shown + 1} after the key, at ${frames[shown]?.ms.toFixed(1)} ms`);
   assert.ok(shown === 0 || (shown === 1 && frames[0].ms < longestTickMs), JSON.stringify(frames.slice(0, 3)));
-  assert.ok(frames.slice(shown).every(({ bombs, same, crate }) => bombs === 1 && same && crate));
+  const wrong = frames.slice(shown).filter(({ bombs, same, crate }) => bombs !== 1 || !same || !crate);
+  assert.deepEqual(wrong, [], `${JSON.stringify(wrong.slice(0, 3))} before ${JSON.stringify(fire)}`);
   assert.ok(fire.ms > 2000 && fire.bombs === 0 && !fire.crate, JSON.stringify(fire));
   const [corrected] = await ada.evaluate(() => globalThis.corrected);
   assert.ok(corrected.includes("alive"), `the first correction is of ${corrected}, not of her fall`);

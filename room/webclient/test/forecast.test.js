@@ -12,9 +12,17 @@ test("10,000 ticks of bombing, pushing and following are never corrected", (t) =
 test("a refused action costs one correction and leaves no trace", (t) => checkRefusals(t, rules));
 test("a projectile flies at once and is taken over unseen", (t) => checkProjectiles(t, rules));
 
-test("an onlooker sees a crate go with what broke it", async (t) => {
+test("an onlooker sees a crate go with what broke it", (t) => checkOnlooker(t, "yard", 0));
+
+test("so it does when the crate breaks between two snapshots", async (t) => {
+  for (const wait of [0, 1, 2]) await checkOnlooker(t, "slow-yard", wait);
+});
+
+async function checkOnlooker(t, kind, wait) {
   const sim = simulate(t);
-  const [shooter, onlooker] = [await joinYard(sim, rules, "kicker"), await joinYard(sim, rules, "crates")];
+  const shooter = await joinYard(sim, rules, "kicker", { kind });
+  const onlooker = await joinYard(sim, rules, "crates", { kind });
+  await sim.run(wait);
   const { game } = onlooker;
   let early = 0;
   onlooker.onFrame = (entities) => {
@@ -26,7 +34,7 @@ test("an onlooker sees a crate go with what broke it", async (t) => {
   shooter.tap = { kick: true };
   await sim.run(100);
   assert.ok(early > 0 && game.drawnWorld.at(20, 7) !== CRATE);
-});
+}
 
 test("a spawn at rest stays, as one object, until the others see it go", async (t) => {
   const sim = simulate(t);
@@ -61,7 +69,7 @@ test("a spawn at rest stays, as one object, until the others see it go", async (
 test("contested moves end with every client equal to the server", async (t) => {
   const sim = simulate(t);
   const players = [];
-  for (let i = 0; i < 4; i++) players.push(await joinYard(sim, rules, "pit", 40));
+  for (let i = 0; i < 4; i++) players.push(await joinYard(sim, rules, "pit", { fps: 40 }));
   const random = seededRandom(5);
   const below = (n) => Math.floor(random() * n);
   const rarely = () => below(12) === 0;

@@ -6,12 +6,12 @@ import { seededRandom } from "./random.js";
 import { BAD_LINK, differences, simulate } from "./simulation.js";
 import { CRATE } from "./yard.js";
 
-export async function joinYard(sim, rules, name, fps = 120) {
+export async function joinYard(sim, rules, name, { fps = 120, kind = "yard" } = {}) {
   const player = await sim.join({
     ...BAD_LINK,
     fps,
     predict: false,
-    request: { kind: "yard", playerName: name },
+    request: { kind, playerName: name },
   });
   const { game } = player;
   const input = () => {
@@ -43,7 +43,7 @@ export async function checkExactPlay(t, rules, ticks) {
   const sim = simulate(t);
   const players = [];
   for (const name of ["crates", "barrels", "bombs", "walker", "walker", "glider", "glider"]) {
-    players.push(await joinYard(sim, rules, name, 40));
+    players.push(await joinYard(sim, rules, name, { fps: 40 }));
   }
   const [crates, barrels, bombs, ...runners] = players;
   const random = seededRandom(1);

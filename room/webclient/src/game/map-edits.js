@@ -27,7 +27,7 @@ export class MapEdits {
   #unannounced = new Map();
   /** Made when it is first asked for. @type {GridMap | null} */
   #drawnWorld = null;
-  /** The server's, which wait for the drawn time. @type {Batch[]} */
+  /** The server's, which wait for the drawn time. @type {(Batch & {due?: number})[]} */
   #undrawn = [];
 
   /**
@@ -155,12 +155,15 @@ export class MapEdits {
     // The player's own edits are drawn at once, and older changes to those cells never.
     const due = [...noted.values()].filter(({ own }) => own).map(present);
     if (due.length > 0) {
-      this.#undrawn = this.#undrawn.map(({ cells, tick }) => ({
-        cells: cells.filter((change) => !noted.get(keyOf(change))?.own),
-        tick,
-      }));
+      for (const batch of this.#undrawn) {
+        batch.cells = batch.cells.filter((change) => !noted.get(keyOf(change))?.own);
+      }
     }
-    const passed = this.#undrawn.filter((batch) => batch.tick <= drawn);
+    // A change is due with the first snapshot that includes it, as are the entities that came and went with it.
+    for (const batch of this.#undrawn) {
+      if (batch.tick <= tick) batch.due ??= tick;
+    }
+    const passed = this.#undrawn.filter((batch) => (batch.due ?? Infinity) <= drawn);
     this.#undrawn.splice(0, passed.length);
     const drawnCells = this.#draw(due.concat(passed.flatMap(({ cells }) => cells)));
     if (changed.length > 0) this.#tell({ cells: changed, tick });
@@ -197,7 +200,7 @@ export class MapEdits {
     const { world, mapLog } = this.#welcome;
     if (world) mapLog.change(world, batch.cells);
     for (const { x, y, cell } of batch.cells) world?.set(x, y, cell);
-    if (this.#drawnWorld) this.#undrawn.push(batch);
+    if (this.#drawnWorld) this.#undrawn.push({ ...batch });
     this.stale = true;
   }
 

@@ -39,6 +39,7 @@ func newRooms() *room.Manager {
 		room.Kind{Name: "open", NewGame: newGame, TickRate: tickRate, AutoStart: true, LateJoin: true},
 		room.Kind{Name: "duel", NewGame: newGame, TickRate: tickRate, MaxPlayers: 2, MaxSpectators: 1},
 		kind.Yard(nil),
+		slowYard(),
 	)
 }
 
@@ -129,4 +130,11 @@ func collect(t *testing.T, clients map[int]transport.Conn) []frame {
 		}
 	}
 	return sent
+}
+
+func slowYard() room.Kind {
+	slow := kind.Yard(nil)
+	slow.Name = "slow-yard"
+	slow.SendRate = 10
+	return slow
 }
