@@ -9,6 +9,8 @@ const maxAssist = 4
 
 // A Mover is a square that moves freely, like a [Body], and also stops at solid entities, slips round corners and is
 // slowed by terrain. It holds no position, so one value serves every entity of a kind, on any goroutine.
+//
+// It crosses one-way edges both ways. Only a [Walker] and paths keep to [Terrain.NoEntry] and [Terrain.NoExit].
 type Mover struct {
 	// Size is the side in cells. It must be above 0.
 	Size float64 `json:"size"`

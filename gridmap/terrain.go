@@ -23,6 +23,7 @@ type Terrain struct {
 	// Cost is how many times as long a step into the cell takes: 2 for mud, 0.5 for a road. Default: 1.
 	Cost float64
 	// NoEntry holds the edges through which the cell cannot be entered, and NoExit those through which it cannot be left.
+	// They bind a [Walker], paths and flow fields. A [Body] and a [Mover], which move freely, ignore them.
 	NoEntry, NoExit Sides
 }
 

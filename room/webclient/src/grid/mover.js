@@ -26,6 +26,7 @@ const MAX_ASSIST = 4;
 
 /**
  * Where a mover is after dt seconds in the direction (dx, dy), exactly as Go's Mover.Move has it.
+ * Unlike `walk`, it ignores one-way edges.
  * @param {GridMap} map
  * @param {Solids | null} solids
  * @param {Mover} mover
