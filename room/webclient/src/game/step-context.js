@@ -51,13 +51,14 @@ import { CHANGE, EVENT, MAX_SPAWNS, SPAWN } from "./forecast.js";
 
 /** @typedef {{id: number, kind: EntityKind, state: any}} Present */
 
-/** The key under which a step's context holds its {@link Wire}, for steps that run outside JavaScript. */
-export const WIRE = Symbol("wire");
+/** The key under which a step's context holds its {@link WasmExtras}. */
+export const WASM_EXTRAS = Symbol("wasmExtras");
 
 /**
- * @typedef {object} Wire
+ * What a step in WebAssembly needs besides its context, since its values cross as bytes.
+ * @typedef {object} WasmExtras
  * @property {Welcome} welcome
- * @property {import("../codec/scalars.js").Type} type
+ * @property {import("../codec/scalars.js").Type} type of the state that is stepped
  * @property {Forecast["ownSteps"]} ownSteps
  * @property {(id: number) => any} read the state of an entity that still exists
  */
@@ -156,14 +157,14 @@ export function stepContext(welcome, forecast, run) {
       forecast.unheard.push({ name, data: type.snap(data) });
     },
   };
-  /** @type {Wire} */
-  const wire = {
+  /** @type {WasmExtras} */
+  const extras = {
     welcome,
     type: kind.type,
     ownSteps: forecast.ownSteps,
     read: (id) => others().find((entity) => entity.id === id)?.state,
   };
-  return Object.assign(context, { [WIRE]: wire });
+  return Object.assign(context, { [WASM_EXTRAS]: extras });
 }
 
 /**

@@ -4,13 +4,13 @@ import { BitReader, BitWriter } from "../codec/bits.js";
 import { readFull } from "../codec/welcome.js";
 
 /** @import { StepContext } from "./game.js" */
-/** @import { Wire } from "./step-context.js" */
+/** @import { WasmExtras } from "./step-context.js" */
 
 const [SELF, SOLIDS, NEAR, READ, SPAWN, CHANGE, REMOVE, EMIT] = [0, 1, 2, 3, 4, 5, 6, 7];
 
 /**
  * @param {StepContext} context
- * @param {Wire} wire
+ * @param {WasmExtras} extras
  * @param {Uint8Array} request
  * @param {import("./game.js").OwnStep} ownStep runs the program's step for a kind that has one of its own
  * @returns {Uint8Array}

@@ -3,7 +3,7 @@
 import { BitReader, BitWriter } from "../codec/bits.js";
 import { readFull } from "../codec/welcome.js";
 import { GridtickError } from "../errors.js";
-import { WIRE } from "./step-context.js";
+import { WASM_EXTRAS } from "./step-context.js";
 import { answer } from "./wasm-host.js";
 
 /** @import { OwnStep, Step, StepContext } from "./game.js" */
@@ -57,30 +57,30 @@ function stepOf(program) {
 
   /** @type {<Detail>(call: Call<Detail>, context: StepContext, state: any, values: Uint8Array, detail: Detail) => void} */
   const run = (call, context, state, values, detail) => {
-    const wire = wireOf(context);
-    follow(wire.welcome.mapLog);
+    const extras = extrasOf(context);
+    follow(extras.welcome.mapLog);
     /** @type {Host} */
     const host = {
-      ask: (request) => answer(context, wire, request, ownStep),
+      ask: (request) => answer(context, extras, request, ownStep),
       setCell: (x, y, cell) => context.world.set(x, y, cell),
     };
     const result = check(call(values, detail, context.tick, context.dt, context.replay, host));
-    Object.assign(state, readFull(new BitReader(result), wire.type));
+    Object.assign(state, readFull(new BitReader(result), extras.type));
   };
 
   /** @type {OwnStep} */
   const ownStep = (context, state) =>
-    run(program.ownStep, context, state, encode(wireOf(context).type, state), context.kind);
+    run(program.ownStep, context, state, encode(extrasOf(context).type, state), context.kind);
 
   return (context, state, input) => {
-    const { welcome, type } = wireOf(context);
+    const { welcome, type } = extrasOf(context);
     const [stateBytes, inputBytes] = [encode(type, state), encode(welcome.input, input)];
     run(program.step, context, state, new Uint8Array([...stateBytes, ...inputBytes]), stateBytes.length);
   };
 }
 
-/** @type {(context: any) => import("./step-context.js").Wire} */
-const wireOf = (context) => context[WIRE];
+/** @type {(context: any) => import("./step-context.js").WasmExtras} */
+const extrasOf = (context) => context[WASM_EXTRAS];
 
 /**
  * @param {URL} folder
