@@ -17,6 +17,9 @@ import (
 // The match plays on a copy of the level, which is [Match.Map]. Use [netcode.Spawn] in the step, or with
 // [Match.Context], for bombs, coins and other entities, and list their kinds in [Options.Declare].
 //
+// For a step to see the other players, make their kind yourself, as netcode.NewKind[S]("player"). List it in
+// [Options.Declare], and give it to [netcode.Near].
+//
 // On a server with a room.Store the game outlives its process: the players' states and [Match.Data] are saved whole.
 // [Options.Start] then runs again, and the saved state is laid over what it made. Variables that the functions capture,
 // and bots' memories, are not saved.
@@ -36,8 +39,7 @@ func Simple[S, I any](
 	if step == nil {
 		step = stay
 	}
-	kind := netcode.NewKind[S]("player")
-	o.Declare = append([]netcode.Declaration{kind}, o.Declare...)
+	kind := declarePlayer[S](&o)
 	return New(level, func(m *Match) Rules[I] {
 		m.stateType = reflect.TypeFor[S]()
 		m.beforeLoad = func(document *state.Document, read reader) { spawnIfFieldsWereAdded(m, spawn, document, read) }
@@ -63,6 +65,20 @@ func Simple[S, I any](
 			},
 		}
 	}, &o)
+}
+
+// declarePlayer returns the kind "player", which it adds to the options unless the game has declared it.
+func declarePlayer[S any](o *Options) *netcode.Kind[S] {
+	const name = "player"
+	for _, declared := range o.Declare {
+		kind, isOfState := declared.(*netcode.Kind[S])
+		if isOfState && kind.Name() == name {
+			return kind
+		}
+	}
+	kind := netcode.NewKind[S](name)
+	o.Declare = append([]netcode.Declaration{kind}, o.Declare...)
+	return kind
 }
 
 // StateOf returns a player's state in a [Simple] game, to read or change. It panics for a spectator, or if S is not the

@@ -122,3 +122,33 @@ func TestSimpleGameWorksWithEverythingNil(t *testing.T) {
 		}
 	})
 }
+
+func TestASimpleGamesStepSeesTheOtherPlayers(t *testing.T) {
+	type guest struct {
+		X, Y       float64
+		Neighbours int
+	}
+	guests := netcode.NewKind[guest]("player")
+	inARow := func(p *match.Player) guest { return guest{X: float64(p.Index())} }
+	count := func(c *netcode.Context[*gridmap.Map], g *guest, _ controls) {
+		g.Neighbours = 0
+		for range netcode.Near(c, guests, g.X, g.Y, 1.5) {
+			g.Neighbours++
+		}
+	}
+	newGame := match.Simple(maze, inARow, count, &match.Options{Declare: []netcode.Declaration{guests}})
+	roomtest.Run(t, room.Kind{NewGame: newGame}, func(t *testing.T, s *roomtest.Server) {
+		clients := []*roomtest.Client{s.Join("a", nil), s.Join("b", nil), s.Join("c", nil)}
+		s.Start()
+		for _, c := range clients {
+			roomtest.Predict(c, count)
+			roomtest.SetInput(c, controls{})
+		}
+		s.Step(10)
+		for i, want := range []int{1, 2, 1} {
+			c := clients[i]
+			same(t, "neighbours on the server", roomtest.Latest[guest](c, c).Neighbours, want)
+			same(t, "predicted neighbours", roomtest.Read[guest](s, c.Game().Me().Predicted()).Neighbours, want)
+		}
+	})
+}
