@@ -10,23 +10,18 @@ import (
 
 const flameTicks = rules.Second / 2
 
-// loot is what a crate may leave, each entry as likely as another. The rest are bare floor.
+// loot is what a crate may leave, each of the twelve as likely as another. The six that are not listed are bare floor.
 var loot = [12]gridmap.Cell{rules.MoreBombs, rules.MoreBombs, rules.MoreRange, rules.MoreRange, rules.MoreSpeed, rules.Kick}
 
-// danger holds the tick in which each threatened cell will burn, or burning.
+// danger holds the tick in which each threatened cell will burn. For one that burns already, that is the present tick.
 type danger map[gridmap.Point]int
 
-const burning = -1
-
-func (d danger) threatens(at gridmap.Point) bool {
-	_, found := d[at]
-	return found
-}
+func (d danger) threatens(at gridmap.Point) bool { return d[at] > 0 }
 
 // goesOff returns the tick in which a bomb's own fuse or another's blast sets it off.
 func (d danger) goesOff(bomb rules.Bomb) int {
 	if tick, threatened := d[gridmap.PointAt(bomb.X, bomb.Y)]; threatened {
-		return min(bomb.Due, max(tick, 0))
+		return min(bomb.Due, tick)
 	}
 	return bomb.Due
 }
@@ -36,12 +31,13 @@ func (d danger) goesOff(bomb rules.Bomb) int {
 func forecast(c *rules.Context, bombs ...rules.Bomb) danger {
 	due := danger{}
 	for _, flame := range netcode.All(c, rules.Flames) {
-		due[gridmap.PointAt(flame.X, flame.Y)] = burning
+		due[gridmap.PointAt(flame.X, flame.Y)] = int(c.Tick)
 	}
 	for _, bomb := range netcode.All(c, rules.Bombs) {
 		bombs = append(bombs, bomb)
 	}
 	for len(bombs) > 0 {
+		// Take the bomb that goes off first, since its blast may hurry the others.
 		slices.SortFunc(bombs, func(a, b rules.Bomb) int { return due.goesOff(a) - due.goesOff(b) })
 		for _, at := range blast(c.World, bombs[0]) {
 			if !due.threatens(at) {
@@ -83,7 +79,7 @@ func (g *game) explode(c *rules.Context) {
 	}
 	for i, at := range cells {
 		if slices.Contains(cells[:i], at) {
-			continue
+			continue // another blast has burnt it, and this one must not burn the loot
 		}
 		x, y := at.Center()
 		netcode.Spawn(c, rules.Flames, rules.Flame{X: x, Y: y, Left: flameTicks})

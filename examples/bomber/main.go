@@ -62,7 +62,8 @@ func main() {
 	http.Handle("/", webclient.Site(files, "web"))
 	http.Handle("/step/", step)
 	http.Handle("/ws", lobby.Handler(rooms, &lobby.Options{Wrap: link.Wrapper(), Lanes: lanes}))
-	if err := (lobby.Server{Addr: *addr, Rooms: rooms}).Run(); err != nil {
+	server := lobby.Server{Addr: *addr, Rooms: rooms}
+	if err := server.Run(); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -49,7 +49,7 @@ func start(m *match.Match) {
 
 func spawn(p *match.Player) rules.Player {
 	x, y := p.Spawn()
-	// One who joins a running round may land beside a bomb.
+	// One who joins a running round may land beside a bomb, and so gets a shield. At a round's start this is 0.
 	shield := min(roundTicks-p.Match().Data.(*game).round.Clock, pauseTicks)
 	return rules.Player{X: x, Y: y, Alive: true, Bombs: 1, Range: 2, Speed: 1, Seat: p.Index(), Shield: shield}
 }
@@ -58,10 +58,10 @@ func tick(m *match.Match) {
 	g := m.Data.(*game)
 	g.explode(m.Context())
 	switch g.round.Pause {
-	case 0:
+	case 0: // the round is on
 		g.judge(m)
 		g.runClock(m.Context())
-	case 1:
+	case 1: // the pause's last tick
 		g.nextRound(m)
 	default:
 		g.round.Pause--
@@ -77,7 +77,9 @@ func (g *game) judge(m *match.Match) {
 	for _, p := range m.Players() {
 		state := match.StateOf[rules.Player](p)
 		state.Shield = max(state.Shield-1, 0)
-		state.Alive = state.Alive && (state.Shield > 0 || due[gridmap.PointAt(state.X, state.Y)] != burning)
+		if state.Shield == 0 && due[gridmap.PointAt(state.X, state.Y)] == int(m.Tick()) {
+			state.Alive = false
+		}
 		if state.Alive {
 			survivors = append(survivors, p)
 			onlyBots = onlyBots && p.Bot()
@@ -90,7 +92,7 @@ func (g *game) judge(m *match.Match) {
 		g.round.Pause = pauseTicks
 		g.round.Winner = survivors[0].ID()
 		match.StateOf[rules.Player](survivors[0]).Wins++
-	case onlyBots: // nobody wants to watch them for long
+	case onlyBots: // nobody wants to watch them for long, so skip into the storm
 		g.round.Clock = min(g.round.Clock, -stormTicks/8)
 	}
 }
@@ -100,6 +102,7 @@ func (g *game) runClock(c *rules.Context) {
 	g.round.Clock--
 	at := gridmap.Point{X: g.roll(c.World.Width()), Y: g.roll(c.World.Height())}
 	bomb := rules.NewBomb(c, at, 4)
+	// The clock is below zero by the ticks of overtime, so the chance grows from none to certain.
 	if g.roll(stormTicks) < -g.round.Clock && rules.IsFree(c, bomb.X, bomb.Y) {
 		netcode.Spawn(c, rules.Bombs, bomb)
 	}

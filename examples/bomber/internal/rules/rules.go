@@ -29,7 +29,6 @@ const (
 
 	fuseTicks = 5 * Second / 2
 	maxBombs  = 6
-	maxRange  = 8
 	maxSpeed  = 5
 	slide     = 0.125 // cells a tick, so that a kicked bomb meets the centre of each cell
 )
@@ -48,7 +47,7 @@ type Player struct {
 	Kick                bool
 	// Reload counts the steps until each bomb is back. If a blast gave it back, the browser could not foresee when.
 	Reload [maxBombs]int `net:"owner"`
-	// Shield is the ticks for which fire does no harm. Only the server changes these three.
+	// Only the server changes these three. Shield is the ticks for which fire does no harm.
 	Seat, Wins, Shield int `net:"cosmetic"`
 }
 
@@ -61,17 +60,17 @@ type Bomb struct {
 	Due, Range int
 }
 
+// Bombs is the kind of entity whose state is a Bomb.
+var Bombs = netcode.NewKind[Bomb]("bomb")
+
 // Flame is one burning cell, with the ticks that it has left.
 type Flame struct {
 	X, Y float64 `net:"step=1/2"`
 	Left int
 }
 
-// The kinds of entity beside "player".
-var (
-	Bombs  = netcode.NewKind[Bomb]("bomb")
-	Flames = netcode.NewKind[Flame]("flame")
-)
+// Flames is the kind of entity whose state is a Flame.
+var Flames = netcode.NewKind[Flame]("flame")
 
 // Step runs one input of one player.
 func Step(c *Context, p *Player, in Input) {
@@ -84,7 +83,7 @@ func Step(c *Context, p *Player, in Input) {
 	if in.Bomb {
 		placeBomb(c, p)
 	}
-	if p.Kick && (in.DX == 0) != (in.DY == 0) {
+	if p.Kick && (in.DX == 0 || in.DY == 0) { // never diagonally
 		kick(c, p, in)
 	}
 	mover := gridmap.Mover{Size: 1, Speed: 3.5 + float64(p.Speed)/2, Assist: 0.625, BlockedBy: BombGroup}
@@ -101,6 +100,7 @@ func placeBomb(c *Context, p *Player) {
 	netcode.Spawn(c, Bombs, NewBomb(c, gridmap.PointAt(p.X, p.Y), p.Range))
 }
 
+// kick sets a resting bomb sliding, if the player walks against it and the cell beyond is free.
 func kick(c *Context, p *Player, in Input) {
 	for id, bomb := range netcode.Near(c, Bombs, p.X+in.DX, p.Y+in.DY, 0.4) {
 		if bomb.DX == 0 && bomb.DY == 0 && IsFree(c, bomb.X+in.DX, bomb.Y+in.DY) {
@@ -116,7 +116,7 @@ func pickUp(c *Context, p *Player) {
 	case MoreBombs:
 		p.Bombs = min(p.Bombs+1, maxBombs)
 	case MoreRange:
-		p.Range = min(p.Range+1, maxRange)
+		p.Range++
 	case MoreSpeed:
 		p.Speed = min(p.Speed+1, maxSpeed)
 	case Kick:
