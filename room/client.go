@@ -17,7 +17,7 @@ type Client struct {
 	conn    lockedConn
 	codec   Codec
 
-	budgeted budgeted // the connection, if it is one
+	lane laneConn // the connection, if it is one
 
 	player       *Player
 	entering     string  // the token to present once the codec returns
@@ -62,7 +62,7 @@ func (m *Manager) Join(conn transport.Conn, req Request) error {
 func (m *Manager) serve(conn transport.Conn, codec Codec, token string) {
 	c := &Client{manager: m, codec: codec, entering: token}
 	c.conn.init(conn)
-	c.budgeted, _ = conn.(budgeted)
+	c.lane, _ = conn.(laneConn)
 	c.receiveSeated = c.receive
 	m.mu.Lock()
 	m.connections++

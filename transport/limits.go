@@ -55,7 +55,7 @@ const (
 
 // forServer fills in the defaults of an accepted connection.
 func (l Limits) forServer() Limits {
-	l.MaxMessage = cmp.Or(l.MaxMessage, 64<<10)
+	l.MaxMessage = cmp.Or(l.MaxMessage, allowance.MaxMessage)
 	l.MessagesPerSecond = cmp.Or(l.MessagesPerSecond, allowance.Messages)
 	l.BytesPerSecond = cmp.Or(l.BytesPerSecond, allowance.Bytes)
 	return l.forClient()

@@ -43,7 +43,8 @@ type Options struct {
 	// Wrap replaces each new connection, as netsim.Wrap does to add lag.
 	Wrap func(transport.Conn) transport.Conn
 	// Lanes, from webtransport.Listen, gives SDK clients on lossy links a
-	// datagram lane beside their WebSocket. Default: none.
+	// datagram lane beside their WebSocket. A game with its own protocol
+	// opts in with room.Player.AllowLane. Default: none.
 	Lanes *lane.Server
 }
 

@@ -127,6 +127,7 @@ func (p *Player) connect() {
 	p.updates = 0
 	p.seen = nil
 	if p.binary {
+		p.AllowLane()
 		p.peer.Connect() // also for one who is away, so that its events are kept
 	}
 	if !p.binary || !p.Connected() {

@@ -38,6 +38,7 @@ type clientSide struct {
 // wants one always, and otherwise after [Conn.Ask].
 func Follow(socket transport.Conn, socketURL string, dial Dialer) *Conn {
 	c := newConn(socket)
+	c.Allow()
 	side := &clientSide{conn: c, dial: dial, retry: firstRetry}
 	parsed, err := url.Parse(socketURL)
 	if err == nil {
@@ -100,7 +101,9 @@ func (s *clientSide) open(encoded []byte) {
 	}()
 }
 
-func (s *clientSide) admit(int, []transport.Message) transport.Reason { return "" }
+func (s *clientSide) admitDatagram(int, []transport.Message) transport.Reason { return "" }
+
+func (s *clientSide) admitMessage(transport.Message) transport.Reason { return "" }
 
 func (s *clientSide) laneEnded() {
 	s.nextAsk = time.Now().Add(s.retry)

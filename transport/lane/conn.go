@@ -11,13 +11,14 @@ import (
 // Conn is a socket that may have a lane beside it. It keeps all the rules of [transport.Conn]. Until a lane opens, it
 // only counts messages.
 type Conn struct {
-	socket transport.Conn
-	side   side
-	out    outbox
-	in     inbox
-	path   *path       // nil unless a lane is offered or open
-	inUse  atomic.Bool // the path has carried a Flush
-	err    error
+	socket  transport.Conn
+	side    side
+	allowed atomic.Bool // binary messages of the types 32 to 47 are the lane's own
+	out     outbox
+	in      inbox
+	path    *path       // nil unless a lane is offered or open
+	inUse   atomic.Bool // the path has carried a Flush
+	err     error
 
 	// Of the Poll that is running.
 	receive   func(transport.Message) bool
@@ -35,8 +36,10 @@ type side interface {
 	beforeSend(transport.Message)
 	// handle takes such a message, and ignores one that it does not know.
 	handle(data []byte)
-	// admit returns why a datagram of that size, with those new messages, must end the connection, or "".
-	admit(size int, news []transport.Message) transport.Reason
+	// admitDatagram returns why a datagram of that size, with those new messages, must end the connection, or "".
+	admitDatagram(size int, news []transport.Message) transport.Reason
+	// admitMessage is the same for one new message, whichever way it came.
+	admitMessage(transport.Message) transport.Reason
 	// laneEnded is told when a lane has failed, or could not be opened.
 	laneEnded()
 }
@@ -112,7 +115,7 @@ func (c *Conn) receiveDatagram(data []byte) {
 	c.path.note(d)
 	c.out.acknowledge(d.had)
 	news := c.in.keep(d)
-	why := c.side.admit(len(data), news)
+	why := c.side.admitDatagram(len(data), news)
 	if why != "" {
 		c.Close(why)
 	}
@@ -125,15 +128,21 @@ func (c *Conn) deliverEarly() {
 }
 
 func (c *Conn) receiveFromSocket(m transport.Message) bool {
-	if isOwn(m) {
+	if isOwn(m) && c.allowed.Load() {
 		c.receiveOwn(m.Data)
 		return c.err == nil
 	}
 	isNew := c.in.countFromSocket()
-	if isNew {
-		c.wantsMore = c.receive(m)
-		c.deliverEarly()
+	if !isNew {
+		return c.wantsMore
 	}
+	why := c.side.admitMessage(m)
+	if why != "" {
+		c.Close(why)
+		return false
+	}
+	c.wantsMore = c.receive(m)
+	c.deliverEarly()
 	return c.wantsMore
 }
 

@@ -234,7 +234,8 @@ func TestALaneHasTheSocketsLimits(t *testing.T) {
 		{transport.Limits{}, 100, 0, transport.RateLimited},
 		{transport.Limits{MessagesPerSecond: -1}, 100, 0, nil},
 		{transport.Limits{BytesPerSecond: 2000}, 1, 50, nil},
-		{transport.Limits{BytesPerSecond: 2000}, 1, 500, transport.RateLimited},
+		{transport.Limits{BytesPerSecond: 2000, MaxMessage: 1000}, 1, 500, transport.RateLimited},
+		{transport.Limits{BytesPerSecond: 2000}, 1, 600, transport.RateLimited}, // a burst may be as large as MaxMessage
 		{transport.Limits{MaxMessage: 100}, 1, 500, transport.TooLarge},
 	}
 	for _, c := range cases {
@@ -253,6 +254,46 @@ func TestALaneHasTheSocketsLimits(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestALaneAndItsSocketShareOneAllowance(t *testing.T) {
+	// In each tick the client sends a message too large for a datagram, and then one that fits. Either alone is allowed.
+	cases := []struct {
+		limits transport.Limits
+		want   error
+	}{
+		{transport.Limits{MessagesPerSecond: 40}, transport.RateLimited},
+		{transport.Limits{MessagesPerSecond: 65}, nil},
+		{transport.Limits{BytesPerSecond: 40_000}, transport.RateLimited},
+		{transport.Limits{BytesPerSecond: 70_000}, nil},
+	}
+	for _, c := range cases {
+		synctest.Test(t, func(t *testing.T) {
+			p := open(t, c.limits)
+			defer p.close()
+			p.link.Set(netsim.Options{}) // so that the lane has delivered before the socket's next turn
+			for range 20 * 30 {
+				p.step(func(e *end) {
+					if e == p.client {
+						e.send(1200, false)
+					}
+					e.send(1000, false)
+				})
+			}
+			if !errors.Is(p.server.err, c.want) {
+				t.Errorf("%+v: got %v", c, p.server.err)
+			}
+		})
+	}
+}
+
+func TestALargeMessagePassesATightLimitBesideALane(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := open(t, transport.Limits{BytesPerSecond: 2000})
+		defer p.close()
+		p.client.send(60_000, false)
+		p.settle()
+	})
 }
 
 func TestAFloodOfRepeatsIsRateLimited(t *testing.T) {
@@ -278,7 +319,9 @@ func TestSkippingMessagesThatNeverCameIsAProtocolError(t *testing.T) {
 	far, near := transport.Pipe(nil)
 	_ = near.Send(transport.Message{Data: []byte{35, 5}})
 	_ = near.Flush()
-	err := lanes.Wrap(far, transport.Limits{}).Poll(func(transport.Message) bool { return true })
+	conn := lanes.Wrap(far, transport.Limits{})
+	conn.Allow()
+	err := conn.Poll(func(transport.Message) bool { return true })
 	if !errors.Is(err, transport.ProtocolError) {
 		t.Errorf("got %v", err)
 	}

@@ -10,9 +10,9 @@
 //
 //   - Give a server lanes: webtransport.Listen, and lobby.Options.Lanes.
 //   - Let a Go client use them: webtransport.Dial, as client.Options.Lane.
-//   - Without those packages: [Server.Wrap] at one end, and [Follow] at the other.
+//   - Without those packages: [Server.Wrap] and [Conn.Allow] at one end, and [Follow] at the other.
 //   - Carry lanes on something else: [NewServer] and a [Dialer].
 //
-// Binary messages whose first byte is from 32 to 47 are the lane's own, so the owner must send none.
+// Once a lane is allowed, binary messages whose first byte is from 32 to 47 are its own, so the owner must send none.
 // "The datagram lane" in docs/protocol.md specifies them.
 package lane

@@ -15,6 +15,7 @@ func Example() {
 	serverSocket, clientSocket := transport.Pipe(nil)
 	server := lanes.Wrap(serverSocket, transport.Limits{})
 	defer server.Close(transport.Closed)
+	server.Allow()
 	client := lane.Follow(clientSocket, "ws://127.0.0.1/ws", dial)
 	defer client.Close(transport.Closed)
 

@@ -122,6 +122,7 @@ func connect(t failer, lanes *lane.Server, dial lane.Dialer, link netsim.Options
 	far, near := transport.Pipe(nil)
 	p := &pair{link: netsim.Wrap(near, link)}
 	p.server = &end{t: t, Conn: lanes.Wrap(tappedSocket{far, &p.tap}, limits)}
+	p.server.Allow()
 	p.client = &end{t: t, peer: p.server}
 	p.server.peer = p.client
 	p.client.Conn = lane.Follow(p.link, "ws://game.example/ws", func(ctx context.Context, offer lane.Offer) (lane.Datagrams, error) {

@@ -35,6 +35,7 @@ func TestAConnectionWithNoLaneAllocatesNothing(t *testing.T) {
 	lanes, _ := lane.InMemory(nil)
 	far, near := transport.Pipe(nil)
 	conn := lanes.Wrap(far, transport.Limits{})
+	conn.Allow()
 	m := transport.Message{Data: []byte{2, 0}}
 	take := func(transport.Message) bool { return true }
 	allocations := testing.AllocsPerRun(100, func() {

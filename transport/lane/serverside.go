@@ -2,6 +2,7 @@ package lane
 
 import (
 	"cmp"
+	"math"
 	"time"
 
 	json "github.com/goccy/go-json"
@@ -29,17 +30,23 @@ type serverSide struct {
 	quietUntil time.Duration // asks are ignored until then
 	started    time.Time
 
-	limits                   transport.Limits
-	messages, bytes, repeats *rate.Limiter // made with the first offer, and kept for later lanes
+	limits transport.Limits
+	// The limiters are made with the first offer, and kept for later lanes.
+	messages, bytes      *rate.Limiter // what is new, by either way
+	repeats, repeatBytes *rate.Limiter // datagrams with nothing new, and all that is not new in any datagram
 }
 
-// Wrap takes over a socket that the server has accepted. Limits are the socket's: its lane gets the same rates. The
-// client hears that lanes are to be had just before the first binary message.
+// Wrap takes over a socket that the server has accepted. Limits are the socket's: what it and its lane bring counts
+// towards the same rates. There is no lane until [Conn.Allow].
 func (s *Server) Wrap(socket transport.Conn, limits transport.Limits) *Conn {
 	c := newConn(socket)
 	c.side = &serverSide{conn: c, server: s, limits: limits, started: time.Now()}
 	return c
 }
+
+// Allow lets the client have a lane, which it hears just before the next binary message. From then on, binary messages
+// whose first byte is from 32 to 47 are the lane's own, and neither end may send one. Any goroutine may call it.
+func (c *Conn) Allow() { c.allowed.Store(true) }
 
 // beforePoll notices when the stall is the server's own. An overloaded server must not answer that by opening a lane
 // for everybody.
@@ -57,7 +64,7 @@ func (s *serverSide) beforePoll() {
 }
 
 func (s *serverSide) beforeSend(m transport.Message) {
-	if s.announced || m.Text {
+	if s.announced || m.Text || !s.conn.allowed.Load() {
 		return
 	}
 	s.announced = true
@@ -80,9 +87,7 @@ func (s *serverSide) handle(data []byte) {
 		return
 	}
 	if s.messages == nil {
-		s.messages = newLimiter(cmp.Or(s.limits.MessagesPerSecond, allowance.Messages), 0)
-		s.bytes = newLimiter(cmp.Or(s.limits.BytesPerSecond, allowance.Bytes), maxDatagram)
-		s.repeats = rate.NewLimiter(max(s.bytes.Limit(), allowance.Bytes), allowance.BurstSeconds*allowance.Bytes)
+		s.makeLimiters()
 	}
 	offer := s.server.listener.Offer()
 	offer.Ticket = ticket
@@ -94,6 +99,19 @@ func encodeOffer(offer Offer) []byte {
 	return append([]byte{offerMessage}, encoded...)
 }
 
+func (s *serverSide) makeLimiters() {
+	messages := cmp.Or(s.limits.MessagesPerSecond, allowance.Messages)
+	largest := cmp.Or(s.limits.MaxMessage, allowance.MaxMessage)
+	if largest < 0 {
+		largest = math.MaxInt32
+	}
+	s.messages = newLimiter(messages, 0)
+	s.bytes = newLimiter(cmp.Or(s.limits.BytesPerSecond, allowance.Bytes), max(largest, maxDatagram))
+	s.repeats = newLimiter(messages, 0)
+	// At least the default, so that a game's tight limit does not turn an honest client away for what the lane does.
+	s.repeatBytes = rate.NewLimiter(max(s.bytes.Limit(), allowance.Bytes), allowance.BurstSeconds*allowance.Bytes)
+}
+
 func newLimiter(perSecond, leastBurst int) *rate.Limiter {
 	const asGoodAsNone = 1 << 28
 	if perSecond < 0 || perSecond > asGoodAsNone {
@@ -102,21 +120,35 @@ func newLimiter(perSecond, leastBurst int) *rate.Limiter {
 	return rate.NewLimiter(rate.Limit(perSecond), max(perSecond*allowance.BurstSeconds, leastBurst))
 }
 
-// admit counts a datagram that brings nothing new as one message. Repeats have a limit of their own, at least the
-// default, so that a game's tight one does not turn an honest client away for what the lane does.
-func (s *serverSide) admit(size int, news []transport.Message) transport.Reason {
-	newBytes := 0
+func (s *serverSide) admitDatagram(size int, news []transport.Message) transport.Reason {
+	repeated := size
 	for _, m := range news {
-		if s.limits.MaxMessage > 0 && len(m.Data) > s.limits.MaxMessage {
-			return transport.TooLarge
+		why := s.admitMessage(m)
+		if why != "" {
+			return why
 		}
-		newBytes += len(m.Data)
+		repeated -= len(m.Data)
 	}
 	now := time.Now()
-	withinMessages := s.messages.AllowN(now, max(len(news), 1))
-	withinBytes := s.bytes.AllowN(now, newBytes)
-	withinRepeats := s.repeats.AllowN(now, size-newBytes)
-	if !withinMessages || !withinBytes || !withinRepeats {
+	withinCount := len(news) > 0 || s.repeats.AllowN(now, 1)
+	withinBytes := s.repeatBytes.AllowN(now, repeated)
+	if !withinCount || !withinBytes {
+		return transport.RateLimited
+	}
+	return ""
+}
+
+func (s *serverSide) admitMessage(m transport.Message) transport.Reason {
+	if s.messages == nil {
+		return "" // there has been no lane, so the socket's own limits have seen everything
+	}
+	if s.limits.MaxMessage > 0 && len(m.Data) > s.limits.MaxMessage {
+		return transport.TooLarge
+	}
+	now := time.Now()
+	withinCount := s.messages.AllowN(now, 1)
+	withinBytes := s.bytes.AllowN(now, len(m.Data))
+	if !withinCount || !withinBytes {
 		return transport.RateLimited
 	}
 	return ""

@@ -112,6 +112,7 @@ func FuzzConn(f *testing.F) {
 		lanes, dial := InMemory(&Options{Always: true})
 		far, near := transport.Pipe(nil)
 		for _, c := range []*Conn{lanes.Wrap(far, transport.Limits{}), Follow(near, "", dial)} {
+			c.Allow()
 			_ = c.Send(transport.Message{Data: []byte{1}})
 			c.wantsMore = true
 			c.receive = func(m transport.Message) bool {

@@ -39,6 +39,7 @@ func connect(t *testing.T, options Options, dial lane.Dialer) *link {
 	}
 	far, near := transport.Pipe(nil)
 	l := &link{t: t, lanes: lanes, server: lanes.Wrap(far, transport.Limits{}), offers: make(chan lane.Offer, 100)}
+	l.server.Allow()
 	l.client = lane.Follow(near, "ws://127.0.0.1:8080/ws", func(ctx context.Context, offer lane.Offer) (lane.Datagrams, error) {
 		l.offers <- offer
 		if dial == nil {

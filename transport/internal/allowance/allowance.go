@@ -2,6 +2,8 @@
 package allowance
 
 const (
+	// MaxMessage is the size of the largest message.
+	MaxMessage = 64 << 10
 	// Messages is how many may come in a second.
 	Messages = 1000
 	// Bytes is how many may come in a second.
