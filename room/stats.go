@@ -38,6 +38,7 @@ type Stats struct {
 	Players     int
 	Spectators  int
 	Connections int
+	Lanes       int  // connections in rooms that use a datagram lane
 	Deserted    int  // rooms whose seats are held with no player connected
 	Hung        int  // rooms whose game code does not return
 	Overloaded  bool // new rooms and games are being refused
@@ -111,6 +112,11 @@ func (m *Manager) Stats() Stats {
 	for r := range m.running {
 		if r.listing.hang.hung {
 			s.Hung++
+		}
+		for c := range r.listing.clients {
+			if c.usesLane() {
+				s.Lanes++
+			}
 		}
 	}
 	for _, r := range m.rooms {

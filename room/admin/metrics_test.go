@@ -13,7 +13,10 @@ import (
 
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/admin"
+	"github.com/gridtick/gridtick/room/match"
+	"github.com/gridtick/gridtick/room/roomtest"
 	"github.com/gridtick/gridtick/transport"
+	"github.com/gridtick/gridtick/transport/lane"
 )
 
 // bouncer disconnects each player for the reason that its identity carries.
@@ -70,4 +73,23 @@ func TestAGamesOwnMetricsAreOnThePageAndABadOneHidesNothing(t *testing.T) {
 			t.Errorf("no %q", want)
 		}
 	}
+}
+
+func TestLanesAreCounted(t *testing.T) {
+	newGame := match.Simple[struct{ X float64 }, struct{ DX float64 }](nil, nil, nil, nil)
+	roomtest.Run(t, room.Kind{NewGame: newGame, AutoStart: true, LateJoin: true}, func(t *testing.T, s *roomtest.Server) {
+		expect := func(want string) {
+			t.Helper()
+			s.Step(30)
+			_, body := get(admin.Handler(s.Rooms()), "/metrics")
+			if !strings.Contains(body, want) {
+				t.Errorf("no %q", want)
+			}
+		}
+		s.Join("Ada", &roomtest.ClientOptions{Lane: &lane.Options{}})
+		bo := s.Join("Bo", &roomtest.ClientOptions{Lane: &lane.Options{Always: true}})
+		expect("\ngridtick_lanes 1\n")
+		bo.Close()
+		expect("\ngridtick_lanes 0\n")
+	})
 }
