@@ -54,7 +54,12 @@ type File struct {
 	Art map[string][]byte
 
 	cellSize number // in pixels
+	painted  draft.CellSet
 }
+
+// HasTile is for package mapfile, not for games. It reports whether any layer has a tile or an IntGrid value in a cell.
+// The other cells are the void around the level.
+func (f *File) HasTile(x, y int) bool { return f.painted.Has(x, y) }
 
 // Open reads one level of the project (.ldtk) or level file (.ldtkl) called
 // name from fsys. Nil opts are the defaults. Every error starts with the
@@ -110,7 +115,27 @@ func (f *File) build(p *project, lv *level, opts Options) error {
 	f.Layers = namesOf(layers)
 	f.Properties = propertiesOf(lv.Fields)
 	f.Map, f.Warnings, err = d.Finish()
-	return err
+	if err != nil {
+		return err
+	}
+	f.findPainted(d, layers)
+	return nil
+}
+
+// findPainted passes over a damaged layer, since the walls do not depend on it.
+func (f *File) findPainted(d *draft.Draft, layers []*layer) {
+	f.painted = draft.NewCellSet(f.Map.Width(), f.Map.Height())
+	paint := func(x, y int) { f.painted.Set(x, y, true) }
+	for _, l := range layers {
+		if l.check() != nil {
+			continue
+		}
+		visit := func(x, y int, _ uint32) { l.eachMapCell(d, x, y, f.cellSize, paint) }
+		_ = l.eachCell(visit)
+		if l.isIntGrid() {
+			l.eachTile(visit) // its rules may draw a floor where it has no value
+		}
+	}
 }
 
 // layersOf returns a level's layers, with the names of their values.

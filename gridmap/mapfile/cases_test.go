@@ -77,6 +77,21 @@ func TestChosenSpawnsKeepOutOfTheVoid(t *testing.T) {
 	}
 }
 
+func TestChosenSpawnsKeepOutOfAnLDtkLevelsVoid(t *testing.T) {
+	const size = `"__cWid":11,"__cHei":1,"__gridSize":8`
+	const tiles = `[{"px":[0,0]},{"px":[8,0]},{"px":[16,0]},{"px":[24,0]}]`
+	const walls = `{"__identifier":"Collisions","__type":"IntGrid",` + size
+	for floor, layers := range map[string]string{
+		"a value":    walls + `,"intGridCsv":[2,2,2,2,1,0,0,0,0,0,0]}`,
+		"auto tiles": walls + `,"intGridCsv":[0,0,0,0,1,0,0,0,0,0,0],"autoLayerTiles":` + tiles + `}`,
+		"a layer":    walls + `,"intGridCsv":[0,0,0,0,1,0,0,0,0,0,0]},{"__type":"Tiles",` + size + `,"gridTiles":` + tiles + `}`,
+	} {
+		t.Run(floor, func(t *testing.T) {
+			maptest.Grid(t, open(t, `{"levels":[{"layerInstances":[`+layers+`]}]}`).Map, "PPPP#......")
+		})
+	}
+}
+
 func TestAFloorThatIsNotDrawnInTilesStillGetsFourSpawns(t *testing.T) {
 	for _, flowers := range []string{"0,0,0,0,0,0", "0,0,0,1,0,0"} {
 		file := open(t, `{"width":6,"height":1,"tilewidth":1,"tileheight":1,"layers":[

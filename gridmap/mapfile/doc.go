@@ -14,7 +14,7 @@
 // Import one of those instead to compile a single format.
 //
 // Those do not choose spawns for a map that has none, or check that spawns are
-// connected. In a Tiled map, the choice passes over cells with no tile in any layer.
+// connected. The choice passes over cells with no tile or IntGrid value in any layer.
 // In a Moving AI map, @ O T W are walls and . G S floor. In ASCII rows, blank lines
 // and columns around the whole map are dropped.
 //

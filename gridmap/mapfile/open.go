@@ -195,6 +195,6 @@ func readLDtk(fsys fs.FS, name string, opts *Options) (*File, error) {
 	}
 	return &File{
 		Map: got.Map, Rule: got.Rule, Layers: got.Layers, Properties: got.Properties, Warnings: got.Warnings,
-		Level: got.Level, Levels: got.Levels, Art: got.Art,
+		Level: got.Level, Levels: got.Levels, Art: got.Art, hasTile: got.HasTile,
 	}, nil
 }

@@ -1,5 +1,7 @@
 package tiled
 
+import "github.com/gridtick/gridtick/gridmap/internal/draft"
+
 // A bridge is a tile that says it is not solid, and lies over one that is.
 // Some engines let it open the cell and others do not, so the caller decides.
 
@@ -10,9 +12,9 @@ func (r *reader) settleBridges(layers []*layer, names []string, isSolid func(*ti
 	if !r.anyProperties(saysOpen) {
 		return nil
 	}
-	bridges := newCellSet(r.area.Dx(), r.area.Dy())
-	bridge := func(x, y int) { bridges.set(x, y, r.draft.Blocked(x, y)) }
-	block := func(x, y int) { bridges.set(x, y, false) }
+	bridges := draft.NewCellSet(r.area.Dx(), r.area.Dy())
+	bridge := func(x, y int) { bridges.Set(x, y, r.draft.Blocked(x, y)) }
+	block := func(x, y int) { bridges.Set(x, y, false) }
 	for _, l := range layers {
 		solidLayer := l.Properties.saysTrue(names)
 		effects := map[*tile]func(x, y int){}
@@ -44,7 +46,7 @@ func (r *reader) settleBridges(layers []*layer, names []string, isSolid func(*ti
 		}
 	}
 	count := 0
-	for x, y := range bridges.all {
+	for x, y := range bridges.All {
 		count++
 		if r.top {
 			r.draft.Clear(x, y)

@@ -177,7 +177,7 @@ func (r *reader) eachTile(l *layer, visit func(x, y int, gid uint32)) error {
 		err := r.cells.each(c, l.Encoding, l.Compression, func(x, y int, gid uint32) {
 			gid &= gidMask
 			if gid != 0 {
-				r.painted.set(corner.X+x, corner.Y+y, true)
+				r.painted.Set(corner.X+x, corner.Y+y, true)
 				visit(corner.X+x, corner.Y+y, gid)
 			}
 		})

@@ -54,12 +54,12 @@ type File struct {
 	// NAME.json in Tiled's format. NAME is the file's name without its extension.
 	Art map[string][]byte
 
-	painted cellSet
+	painted draft.CellSet
 }
 
 // HasTile is for package mapfile, not for games. It reports whether any tile layer has a tile in a cell. The other
 // cells are the void around the level.
-func (f *File) HasTile(x, y int) bool { return f.painted.has(x, y) }
+func (f *File) HasTile(x, y int) bool { return f.painted.Has(x, y) }
 
 // Open reads the TMX or JSON map called name, and the tilesets and templates
 // that it refers to, from fsys. Nil opts are the defaults. Every error starts
@@ -95,7 +95,7 @@ type reader struct {
 	cellHeight   float64
 	area         image.Rectangle // the finished map, in Tiled's cells
 	draft        *draft.Draft
-	painted      cellSet // the cells in which a tile has been seen
+	painted      draft.CellSet // the cells in which a tile has been seen
 	top          bool
 }
 
@@ -138,7 +138,7 @@ func (r *reader) prepare() (err error) {
 	if err != nil {
 		return err
 	}
-	r.painted = newCellSet(r.area.Dx(), r.area.Dy())
+	r.painted = draft.NewCellSet(r.area.Dx(), r.area.Dy())
 	r.tilesets, err = r.loadTilesets(r.name, r.doc.Tilesets)
 	if err != nil {
 		return err
@@ -200,7 +200,7 @@ func (r *reader) findWallsAndArea(opts Options) (string, error) {
 		return rule, nil
 	}
 	r.area = area
-	r.painted = newCellSet(area.Dx(), area.Dy())
+	r.painted = draft.NewCellSet(area.Dx(), area.Dy())
 	r.draft, err = before.Blank(area.Dx(), area.Dy())
 	if err != nil {
 		return "", err
