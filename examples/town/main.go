@@ -6,9 +6,7 @@ import (
 	"cmp"
 	"context"
 	"embed"
-	"errors"
 	"flag"
-	"fmt"
 	"log"
 	"net"
 	"net/http"
@@ -42,16 +40,13 @@ func main() {
 }
 
 func run(ctx context.Context) error {
-	if flag.NArg() > 0 {
-		return errors.New("town takes only flags; see -help")
-	}
 	maps, err := game.OpenMaps(*mapFolder)
 	if err != nil {
 		return err
 	}
 	kept, db, err := openStore(ctx, *database)
 	if err != nil {
-		return fmt.Errorf("-db: %w", err)
+		return err
 	}
 	defer db.Close()
 	guests, err := account.NewGuests(ctx, kept, nil)
@@ -64,8 +59,8 @@ func run(ctx context.Context) error {
 	}
 	rooms := room.NewManager(&room.Options{Store: kept}, game.Kind(maps))
 	if *natsURL != "" {
-		options := &cluster.Options{PublicURL: cmp.Or(*publicURL, cluster.LocalURL(listener.Addr(), "/ws"))}
-		node, err := cluster.Join(ctx, *natsURL, rooms, options)
+		url := cmp.Or(*publicURL, cluster.LocalURL(listener.Addr(), "/ws"))
+		node, err := cluster.Join(ctx, *natsURL, rooms, &cluster.Options{PublicURL: url})
 		if err != nil {
 			return err
 		}

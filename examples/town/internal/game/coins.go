@@ -3,7 +3,6 @@ package game
 import (
 	"errors"
 	"math"
-	"slices"
 
 	"github.com/gridtick/gridtick/gridmap"
 	"github.com/gridtick/gridtick/netcode"
@@ -18,11 +17,8 @@ type Coin struct {
 }
 
 // ground is the match's Data, so it is saved with the room.
-type ground struct{ Taken []takenCoin }
-
-type takenCoin struct {
-	Coin
-	BackAt uint64 // a tick
+type ground struct {
+	BackAt map[Coin]uint64 // the tick at which a taken coin grows back
 }
 
 var (
@@ -38,7 +34,7 @@ func (z *zone) placeCoins(m *match.Match) {
 	for _, marker := range z.marked("coin") {
 		var coin Coin
 		coin.X, coin.Y = middle(marker).Center()
-		if !slices.ContainsFunc(m.Data.(*ground).Taken, func(t takenCoin) bool { return t.Coin == coin }) {
+		if _, taken := m.Data.(*ground).BackAt[coin]; !taken {
 			netcode.Spawn(m.Context(), coins, coin)
 		}
 	}
@@ -46,11 +42,10 @@ func (z *zone) placeCoins(m *match.Match) {
 
 // takeCoins takes the coins in a cell off the ground, and counts them.
 func takeCoins(m *match.Match, cell gridmap.Point) (count int) {
-	g := m.Data.(*ground)
 	x, y := cell.Center()
 	for id, coin := range netcode.Near(m.Context(), coins, x, y, 0.1) {
 		m.Context().Remove(id)
-		g.Taken = append(g.Taken, takenCoin{coin, m.Tick() + uint64(regrowSeconds/m.DT())})
+		m.Data.(*ground).BackAt[coin] = m.Tick() + uint64(regrowSeconds/m.DT())
 		count++
 	}
 	return count
@@ -58,9 +53,11 @@ func takeCoins(m *match.Match, cell gridmap.Point) (count int) {
 
 func regrowCoins(m *match.Match) {
 	g := m.Data.(*ground)
-	for len(g.Taken) > 0 && g.Taken[0].BackAt <= m.Tick() {
-		netcode.Spawn(m.Context(), coins, g.Taken[0].Coin)
-		g.Taken = g.Taken[1:]
+	for coin, tick := range g.BackAt {
+		if tick <= m.Tick() {
+			netcode.Spawn(m.Context(), coins, coin)
+			delete(g.BackAt, coin)
+		}
 	}
 }
 
@@ -77,8 +74,8 @@ func (z *zone) give(giver *match.Player, _ struct{}) (struct{}, error) {
 	z.world.Save(taker.Player).Coins++
 	z.world.Together(func(err error) {
 		if err == nil {
-			tell(giver, "You gave a coin to "+taker.Name()+".")
-			tell(taker, giver.Name()+" gave you a coin.")
+			match.EmitTo(giver, notice, Notice{"You gave a coin to " + taker.Name() + "."})
+			match.EmitTo(taker, notice, Notice{giver.Name() + " gave you a coin."})
 		}
 	}, giver.Player, taker.Player)
 	return struct{}{}, nil

@@ -3,8 +3,6 @@ package game
 
 import (
 	"hash/crc32"
-	"maps"
-	"slices"
 
 	"github.com/gridtick/gridtick/gridmap"
 	"github.com/gridtick/gridtick/netcode"
@@ -15,10 +13,9 @@ import (
 
 // Save is what a player keeps, through doors and restarts.
 type Save struct {
-	Coins int    `json:"coins"`
-	Map   string `json:"map"`
-	X     int    `json:"x"`
-	Y     int    `json:"y"`
+	Coins int           `json:"coins"`
+	Map   string        `json:"map"`
+	Cell  gridmap.Point `json:"cell"`
 }
 
 // Input is what a player sends each tick.
@@ -34,9 +31,12 @@ type Player struct {
 	Look  uint8 // chooses the clothes
 }
 
+// A Notice is a line for one player.
+type Notice struct{ Text string }
+
 var (
 	walker = gridmap.Walker{Speed: 5}
-	notice = netcode.NewEvent[struct{ Text string }]("notice")
+	notice = netcode.NewEvent[Notice]("notice")
 )
 
 // Step is predicted by its twin in web/walking.js.
@@ -46,11 +46,9 @@ func Step(c *netcode.Context[*gridmap.Map], p *Player, in Input) {
 
 // Kind returns the kind of room that every zone is.
 func Kind(all *Maps) room.Kind {
-	others := slices.DeleteFunc(slices.Sorted(maps.Keys(all.levels)), func(name string) bool { return name == firstZone })
-	saves := world.New(world.Options[Save]{Zones: append([]string{firstZone}, others...)})
+	saves := world.New(world.Options[Save]{Zones: all.zones})
 	newGame := func(r *room.Room) (room.Game, error) {
-		name := r.Property("map")
-		z := &zone{name: name, level: all.levels[name], world: saves}
+		z := &zone{level: all.levels[r.Property("map")], world: saves}
 		return match.Simple(z.grid, z.spawn, Step, &match.Options{
 			Declare:    []netcode.Declaration{coins, villagers, notice, giveCommand, pathCommand},
 			Constants:  walker,
@@ -65,21 +63,21 @@ func Kind(all *Maps) room.Kind {
 // A zone is one room's game. Nothing here is saved: what must outlast the room is in a [Save] or in the match's Data.
 type zone struct {
 	*level
-	name  string
-	world *world.World[Save]
-	homes map[netcode.ID]gridmap.Point // of the villagers; nil until the first tick
+	world  *world.World[Save]
+	placed bool // whether the coins and villagers are out
 }
 
 func (z *zone) start(m *match.Match) {
-	m.Data = &ground{}
+	m.Data = &ground{BackAt: map[Coin]uint64{}}
 	match.Handle(m, giveCommand, z.give)
 	match.Handle(m, pathCommand, z.pathHandler(m))
 }
 
 func (z *zone) tick(m *match.Match) {
-	if z.homes == nil {
+	if !z.placed {
 		z.placeCoins(m)
 		z.placeVillagers(m)
+		z.placed = true
 	}
 	regrowCoins(m)
 	z.wander(m)
@@ -95,31 +93,36 @@ func (z *zone) tick(m *match.Match) {
 // spawn puts a player beyond the door that it came through, or where it last was, or at the map's start.
 func (z *zone) spawn(p *match.Player) Player {
 	save := z.world.Save(p.Player)
-	x, y := z.grid.Spawn(0)
-	if save.Map == z.name && !z.grid.Blocked(save.X, save.Y) {
-		x, y = gridmap.Point{X: save.X, Y: save.Y}.Center()
+	if save.Map != z.name || z.grid.Blocked(save.Cell.X, save.Cell.Y) {
+		save.Map = z.name
+		save.Cell = gridmap.PointAt(z.grid.Spawn(0))
 	}
 	var object string
 	p.Arrival(&object)
-	if at, found := z.find(object); found {
-		x, y = at.Center()
+	if cell, found := z.find(object); found {
+		save.Cell = cell
 	}
-	x, y, _ = gridmap.Mover{Size: 1}.NearestFree(z.grid, p.Match().Context(), x, y)
-	cell := gridmap.PointAt(x, y)
-	save.Map = z.name
-	save.X, save.Y = cell.X, cell.Y
+	save.Cell = z.freeCellNear(p.Match(), save.Cell)
 	look := uint8(crc32.ChecksumIEEE([]byte(p.Identity().ID)))
-	return Player{Walk: gridmap.WalkAt(cell), Solid: true, Coins: save.Coins, Look: look}
+	return Player{Walk: gridmap.WalkAt(save.Cell), Solid: true, Coins: save.Coins, Look: look}
+}
+
+// freeCellNear would rather put two players in one cell than one beyond a wall, where there may be no way back.
+func (z *zone) freeCellNear(m *match.Match, cell gridmap.Point) gridmap.Point {
+	x, y := cell.Center()
+	freeX, freeY, _ := gridmap.Mover{Size: 1}.NearestFree(z.grid, m.Context(), x, y)
+	if z.grid.BlockedAt(x, y) || z.grid.LineOfSight(x, y, freeX, freeY) {
+		return gridmap.PointAt(freeX, freeY)
+	}
+	return cell
 }
 
 // follow notes where a player is. A door works when it is stepped into, so one who arrives in a doorway stays.
 func (z *zone) follow(p *match.Player, save *Save, cell gridmap.Point) {
-	before := z.doors[gridmap.Point{X: save.X, Y: save.Y}]
-	save.X, save.Y = cell.X, cell.Y
+	before := z.doors[save.Cell]
+	save.Cell = cell
 	if d := z.doors[cell]; d != nil && d != before {
-		stuck := func(error) { tell(p, "The door is stuck. Try it again in a moment.") }
+		stuck := func(error) { match.EmitTo(p, notice, Notice{"The door is stuck. Try it again in a moment."}) }
 		z.world.Move(d.zone, d.to, stuck, p.Player)
 	}
 }
-
-func tell(p *match.Player, text string) { match.EmitTo(p, notice, struct{ Text string }{text}) }

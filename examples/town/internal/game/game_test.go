@@ -3,6 +3,7 @@ package game
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -72,6 +73,14 @@ func TestADoorMayLeadToItsOwnMap(t *testing.T) {
 		ann := join(s, "ann")
 		walk(s, ann, 1)
 		want(t, ann, "town", 4, 0)
+	})
+}
+
+func TestACrowdedArrivalStaysOnItsSideOfTheWalls(t *testing.T) {
+	cell := strings.Replace(corridor(), "0,0,0,0,0,0,1", "0,1,0,0,0,0,1", 1)
+	play(t, cell, corridor(), func(t *testing.T, s *roomtest.Server) {
+		join(s, "ann")
+		want(t, join(s, "bob"), "town", 0, 0)
 	})
 }
 

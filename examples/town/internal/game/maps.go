@@ -20,9 +20,9 @@ var builtIn embed.FS
 
 // A level is one map file, which every room of its zone shares.
 type level struct {
-	file  string
-	grid  *gridmap.Map
-	doors map[gridmap.Point]*door
+	name, file string
+	grid       *gridmap.Map
+	doors      map[gridmap.Point]*door
 }
 
 // A door leads to the object called to, in another zone.
@@ -31,28 +31,45 @@ type door struct{ zone, to string }
 // Maps are the levels by zone, and the files that the page draws them from.
 type Maps struct {
 	Art    map[string][]byte
+	zones  []string // newcomers start in the first
 	levels map[string]*level
 }
 
 // OpenMaps reads the Tiled maps in a folder, or the built-in ones if it is "", and checks their doors.
 func OpenMaps(folder string) (*Maps, error) {
-	options := &mapfile.Options{Art: true, Public: func(m gridmap.Marker) bool { return is(m, "sign") || is(m, "door") }}
-	files, err := openFolder(folder, options)
+	files, err := openFolder(folder, &mapfile.Options{Art: true, Public: isPublic})
 	if err != nil {
 		return nil, err
 	}
 	if files[firstZone] == nil {
 		return nil, fmt.Errorf("%s has no %s.tmx or %[2]s.json, where newcomers start", folder, firstZone)
 	}
-	all := &Maps{Art: map[string][]byte{}, levels: map[string]*level{}}
-	for zone, file := range files {
+	all := &Maps{Art: map[string][]byte{}, zones: []string{firstZone}, levels: map[string]*level{}}
+	for _, zone := range slices.Sorted(maps.Keys(files)) {
+		file := files[zone]
+		if zone != firstZone {
+			all.zones = append(all.zones, zone)
+		}
 		for _, warning := range file.Warnings {
 			slog.Warn(warning, "file", file.Path)
 		}
 		maps.Copy(all.Art, file.Art)
-		all.levels[zone] = &level{file: file.Path, grid: file.Map, doors: map[gridmap.Point]*door{}}
+		all.levels[zone] = &level{name: zone, file: file.Path, grid: file.Map, doors: map[gridmap.Point]*door{}}
 	}
 	return all, all.connect()
+}
+
+// connect gives each level its doors.
+func (all *Maps) connect() error {
+	for _, zone := range all.zones {
+		from := all.levels[zone]
+		for _, marker := range from.marked("door") {
+			if err := all.addDoor(from, marker); err != nil {
+				return fmt.Errorf("%s: door %q at (%.4g,%.4g) leads nowhere: %w", from.file, marker.Name, marker.X, marker.Y, err)
+			}
+		}
+	}
+	return nil
 }
 
 func openFolder(folder string, options *mapfile.Options) (map[string]*mapfile.File, error) {
@@ -64,20 +81,9 @@ func openFolder(folder string, options *mapfile.Options) (map[string]*mapfile.Fi
 
 func is(m gridmap.Marker, class string) bool { return strings.EqualFold(m.Type, class) }
 
-func middle(m gridmap.Marker) gridmap.Point { return gridmap.PointAt(m.X+m.Width/2, m.Y+m.Height/2) }
+func isPublic(m gridmap.Marker) bool { return is(m, "sign") || is(m, "door") }
 
-// connect gives each level its doors.
-func (all *Maps) connect() error {
-	for _, zone := range slices.Sorted(maps.Keys(all.levels)) {
-		from := all.levels[zone]
-		for _, marker := range from.marked("door") {
-			if err := all.addDoor(from, marker); err != nil {
-				return fmt.Errorf("%s: door %q at (%.4g,%.4g) leads nowhere: %w", from.file, marker.Name, marker.X, marker.Y, err)
-			}
-		}
-	}
-	return nil
-}
+func middle(m gridmap.Marker) gridmap.Point { return gridmap.PointAt(m.X+m.Width/2, m.Y+m.Height/2) }
 
 func (all *Maps) addDoor(from *level, marker gridmap.Marker) error {
 	d := &door{zone: marker.Properties["map"], to: marker.Properties["to"]}
@@ -87,7 +93,7 @@ func (all *Maps) addDoor(from *level, marker gridmap.Marker) error {
 	}
 	beyond := all.levels[d.zone]
 	if beyond == nil {
-		return fmt.Errorf(`its property "map" is %q, but the maps are %q`, marker.Properties["map"], slices.Sorted(maps.Keys(all.levels)))
+		return fmt.Errorf(`its property "map" is %q, but the maps are %q`, marker.Properties["map"], all.zones)
 	}
 	if _, found := beyond.find(d.to); !found {
 		return fmt.Errorf(`its property "to" is %q, but in %s no object has that name, or it is outside the map`, d.to, beyond.file)

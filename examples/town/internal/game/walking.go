@@ -3,7 +3,6 @@ package game
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/gridtick/gridtick/gridmap"
 	"github.com/gridtick/gridtick/netcode"
@@ -21,6 +20,7 @@ type Villager struct {
 	gridmap.Walk
 	Solid      bool `net:"solid=1"`
 	Name, Says string
+	Home       gridmap.Point
 }
 
 // A Trip is a tap. It starts where the page has predicted the player to be.
@@ -43,10 +43,10 @@ func (z *zone) placeVillagers(m *match.Match) {
 	for id := range netcode.All(m.Context(), villagers) {
 		m.Context().Remove(id)
 	}
-	z.homes = map[netcode.ID]gridmap.Point{}
 	for _, marker := range z.marked("npc") {
-		v := Villager{Walk: gridmap.WalkAt(middle(marker)), Solid: true, Name: marker.Name, Says: marker.Properties["says"]}
-		z.homes[netcode.Spawn(m.Context(), villagers, v)] = middle(marker)
+		home := middle(marker)
+		v := Villager{Walk: gridmap.WalkAt(home), Solid: true, Name: marker.Name, Says: marker.Properties["says"], Home: home}
+		netcode.Spawn(m.Context(), villagers, v)
 	}
 }
 
@@ -55,8 +55,9 @@ func (z *zone) wander(m *match.Match) {
 	for id, v := range netcode.All(m.Context(), villagers) {
 		way := directions[rand.IntN(len(directions))]
 		next := gridmap.Point{X: v.Cell().X + way.X, Y: v.Cell().Y + way.Y}
-		fromHome := math.Hypot(float64(next.X-z.homes[id].X), float64(next.Y-z.homes[id].Y))
-		if v.Moving || rand.Float64() > m.DT()/wanderPause || fromHome > wanderRadius || z.doors[next] != nil {
+		fromHome := math.Hypot(float64(next.X-v.Home.X), float64(next.Y-v.Home.Y))
+		restless := !v.Moving && rand.Float64() < m.DT()/wanderPause
+		if !restless || fromHome > wanderRadius || z.doors[next] != nil {
 			way = gridmap.Point{}
 		}
 		stroller.Step(z.grid, m.Context(), &v.Walk, float64(way.X), float64(way.Y), m.DT())
@@ -72,9 +73,10 @@ func (z *zone) pathHandler(m *match.Match) func(*match.Player, Trip) (Path, erro
 		finder.Avoid(func(cell gridmap.Point) bool {
 			x, y := cell.Center()
 			isOtherDoor := z.doors[cell] != nil && z.doors[cell] != z.doors[trip.To]
-			return isOtherDoor || cell != me && m.Context().Occupied(x, y, 0)
+			isTaken := cell != me && m.Context().Occupied(x, y, 0)
+			return isOtherDoor || isTaken
 		})
 		cells, _, _ := finder.Find(trip.From, trip.To)
-		return Path{slices.Clone(cells[:min(len(cells), longestPath)])}, nil
+		return Path{cells[:min(len(cells), longestPath)]}, nil
 	}
 }
