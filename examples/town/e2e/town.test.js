@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { openPage, screenshot, startExample } from "../../../.ci/browser.js";
+import { openPage, root, screenshot, startExample } from "../../../.ci/browser.js";
 
 const scratch = mkdtempSync(join(tmpdir(), "town-"));
 after(() => rmSync(scratch, { recursive: true, force: true }));
@@ -73,6 +73,33 @@ test("coins go through a door, and outlast a restart and a new visit", async (t)
   await standsAt(tab, "house", 5, 5);
   await hasCoins(tab, 2);
   await page.getByText("You are playing in another tab").waitFor();
+});
+
+test("a map that is edited between runs is drawn anew, with the whole of a long sign", async (t) => {
+  const maps = join(scratch, "maps");
+  cpSync(join(root, "examples/town/internal/game/maps"), maps, { recursive: true });
+  const flags = ["-db", join(scratch, "edit.db"), "-maps", maps];
+  const server = await startExample(t, "town", flags);
+  const init = () => {
+    window.written = new Set();
+    const fillText = CanvasRenderingContext2D.prototype.fillText;
+    CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+      window.written.add(text);
+      fillText.call(this, text, ...place);
+    };
+  };
+  const page = await enter(t, server, "Ann", { init });
+  const { x, y } = await page.evaluate(() => window.room.me.state);
+  await server.stop();
+
+  const text = "The bridge to the north is closed until the spring, by order of the mayor";
+  const sign = `<object type="sign" x="${x * 16}" y="${y * 16}">
+    <properties><property name="text" value="${text}"/></properties></object>`;
+  const town = join(maps, "town.tmx");
+  writeFileSync(town, readFileSync(town, "utf8").replace("</objectgroup>", `${sign}</objectgroup>`));
+  await startExample(t, "town", [...flags, "-addr", `127.0.0.1:${server.port}`]);
+  await page.waitForFunction(() => window.written.has("spring, by order of the mayor"));
+  await screenshot(page, "town-sign");
 });
 
 test("neighbours talk and give a coin, on a slow link and on a phone", async (t) => {

@@ -5,7 +5,8 @@ import { drawCoin, drawPerson } from "./figures.js";
 /** @typedef {{x: number, y: number}} Place */
 
 const BUBBLE_MS = 6000;
-const BUBBLE_LETTERS = 44;
+const LETTERS_IN_LINE = 44;
+const MOST_LINES = 4;
 /** In cells: how near one must be to read a sign or hear a villager. */
 const EARSHOT = 2.1;
 
@@ -13,7 +14,7 @@ const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 /** Where the map's corner is on the canvas, and a cell's size, in the canvas's pixels. */
 export const camera = { left: 0, top: 0, cell: 1 };
-/** By zone. It is null while the art loads, and if it cannot. @type {Map<string, Awaited<ReturnType<typeof loadArt>> | null>} */
+/** By zone, once it has loaded. @type {Map<string, Awaited<ReturnType<typeof loadArt>>>} */
 const arts = new Map();
 /** The last thing that each player said. @type {Map<string, {text: string, until: number}>} */
 const speech = new Map();
@@ -28,6 +29,9 @@ export function showTown(room, onTap) {
     speech.set(playerId, { text, until: performance.now() + BUBBLE_MS }),
   );
   room.on("memberLeft", (member) => speech.delete(member.id));
+  // A game also starts after a door, and after a restart of the server, whose maps may have been edited.
+  room.on("start", () => fetchArt(room.properties.map));
+  if (room.playing) fetchArt(room.properties.map);
   canvas.onpointerdown = (event) => {
     const x = (event.clientX * devicePixelRatio - camera.left) / camera.cell;
     const y = (event.clientY * devicePixelRatio - camera.top) / camera.cell;
@@ -47,7 +51,7 @@ function draw(room, now) {
   const entities = [...room.entities(now)].sort((a, b) => a.state.y - b.state.y);
   if (!room.world || !room.me) return;
   const me = room.me.state;
-  const art = artOf(room.properties.map);
+  const art = arts.get(room.properties.map);
   aim(me, room.world);
   canvas.style.background = art?.background ?? "";
 
@@ -70,10 +74,6 @@ function draw(room, now) {
   pen.resetTransform();
   /** @param {Place} place */
   const isNear = (place) => Math.hypot(place.x - me.x, place.y - me.y) < EARSHOT;
-  for (const { x, y, width = 0, height = 0, properties } of art?.markers ?? []) {
-    const sign = { x: x + width / 2, y: y + height / 2 };
-    if (properties?.text && isNear(sign)) label(properties.text, sign, 0.9, "#4a2e1c", "#fff6e0");
-  }
   for (const { owner, mine, state } of entities) {
     const name = state.name ?? room.member(owner)?.name;
     const said = speech.get(owner);
@@ -81,15 +81,16 @@ function draw(room, now) {
     if (said && now < said.until) label(said.text, state, 1.6, "#23202c", "white");
     if (state.says && isNear(state)) label(state.says, state, 1.6, "#23202c", "white");
   }
+  // Last, so that the name of one who stands before a sign does not cover it.
+  for (const { x, y, width = 0, height = 0, properties } of art?.markers ?? []) {
+    const sign = { x: x + width / 2, y: y + height / 2 };
+    if (properties?.text && isNear(sign)) label(properties.text, sign, 0.9, "#4a2e1c", "#fff6e0");
+  }
 }
 
 /** @param {string} zone */
-function artOf(zone) {
-  if (!arts.has(zone)) {
-    arts.set(zone, null);
-    loadArt(`/art/${encodeURIComponent(zone)}.json`).then((art) => arts.set(zone, art), console.warn);
-  }
-  return arts.get(zone);
+function fetchArt(zone) {
+  loadArt(`/art/${encodeURIComponent(zone)}.json`).then((art) => arts.set(zone, art), console.warn);
 }
 
 /**
@@ -115,7 +116,18 @@ function aim(me, map) {
 }
 
 /**
- * Writes a line in a rounded box, some cells above a place. The chat box has the whole of a long one.
+ * Breaks a text into lines, between words where it can. The chat box has the whole of a long speech.
+ * @param {string} text
+ */
+function wrap(text) {
+  const line = new RegExp(`\\S.{0,${LETTERS_IN_LINE - 1}}(?=\\s|$)|\\S{1,${LETTERS_IN_LINE}}`, "gu");
+  const lines = text.match(line) ?? [];
+  if (lines.length > MOST_LINES) lines[MOST_LINES - 1] += "…";
+  return lines.slice(0, MOST_LINES);
+}
+
+/**
+ * Writes a text in a rounded box, whose last line is some cells above a place.
  * @param {string} text
  * @param {Place} place
  * @param {number} lift
@@ -123,19 +135,23 @@ function aim(me, map) {
  * @param {string} paper
  */
 function label(text, place, lift, ink, paper) {
-  const letters = [...text];
-  const line = letters.length > BUBBLE_LETTERS ? `${letters.slice(0, BUBBLE_LETTERS).join("")}…` : text;
+  const lines = wrap(text);
   const size = 13 * devicePixelRatio;
   pen.font = `600 ${size}px system-ui, sans-serif`;
-  const width = pen.measureText(line).width + size;
+  const width = Math.max(...lines.map((line) => pen.measureText(line).width)) + size;
   const middle = camera.left + place.x * camera.cell;
   if (middle < 0 || middle > canvas.width) return;
   const left = Math.max(0, Math.min(canvas.width - width, middle - width / 2));
-  const y = camera.top + (place.y - lift) * camera.cell;
+  const lineHeight = 1.3 * size;
+  const height = lines.length * lineHeight + 0.3 * size;
+  const bottom = camera.top + (place.y - lift) * camera.cell + 0.8 * size;
+  const top = Math.max(0, bottom - height);
   pen.fillStyle = paper;
   pen.beginPath();
-  pen.roundRect(left, y - 0.8 * size, width, 1.6 * size, size / 2);
+  pen.roundRect(left, top, width, height, size / 2);
   pen.fill();
   pen.fillStyle = ink;
-  pen.fillText(line, left + size / 2, y + 0.35 * size);
+  for (const [row, line] of lines.entries()) {
+    pen.fillText(line, left + size / 2, top + 1.15 * size + row * lineHeight);
+  }
 }
