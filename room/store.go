@@ -53,6 +53,7 @@ type storage struct {
 	ctx        context.Context // ends storePatience after Shutdown
 	stop       context.CancelFunc
 	calls      chan struct{} // has an element for each call of a writer
+	writers    atomic.Int64  // how many have a change to make
 	unsaveable sync.Map      // each *Kind whose game has turned out to be no Saver
 	restoring  restoring
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -85,6 +86,67 @@ func TestADrainLetsAGameGoOnWhileTheStoreIsTooSlowToHandItOff(t *testing.T) {
 		same(t, "rooms", len(old.Rooms()), 0)
 		same(t, "count", reboot(t, disk, tallied(nil)).count(ann.room()), 1)
 	})
+}
+
+// straggler is a store whose first write times out, and happens only when land is called.
+type straggler struct {
+	room.Store
+	first sync.Once
+	land  func()
+}
+
+func (s *straggler) Put(ctx context.Context, collection, name string, value []byte, expected uint64) (uint64, bool, error) {
+	var err error
+	s.first.Do(func() {
+		s.land = func() { _, _, _ = s.Store.Put(context.Background(), collection, name, value, expected) }
+		err = context.DeadlineExceeded
+	})
+	if err != nil {
+		return 0, false, err
+	}
+	return s.Store.Put(ctx, collection, name, value, expected)
+}
+
+func TestAFirstWriteThatHappensLateRevivesNoFinishedRoom(t *testing.T) {
+	kept(t, func(t *testing.T, disk room.Store) {
+		slow := &straggler{Store: disk}
+		old := boot(t, slow, tallied(nil))
+		ann := old.enter(room.Request{})
+		pass(time.Second)
+		ann.say(t, "leave")
+		old.terminate()
+		slow.land()
+		same(t, "rooms", len(reboot(t, disk, tallied(nil)).Rooms()), 0)
+		same(t, "records", len(names(t, disk, "rooms")), 0)
+	})
+}
+
+func TestRoomsThatEndWhileTheStoreFailsDoNotPileUp(t *testing.T) {
+	for _, delay := range []time.Duration{0, time.Hour} {
+		kept(t, func(t *testing.T, disk room.Store) {
+			p := boot(t, disk, tallied(nil))
+			early := p.enter(room.Request{})
+			pass(time.Second)
+			p.link.down.Store(true)
+			p.link.delay.Store(int64(delay))
+			before := runtime.NumGoroutine()
+			for range 1000 {
+				g := p.enter(room.Request{})
+				g.say(t, "leave")
+				g.conn.Close(room.Left)
+			}
+			early.say(t, "leave")
+			pass(30 * time.Second)
+			if more := runtime.NumGoroutine() - before; more > 300 {
+				t.Errorf("with a delay of %v, there are %d more goroutines", delay, more)
+			}
+
+			p.link.down.Store(false)
+			p.link.delay.Store(0)
+			pass(30 * time.Second)
+			same(t, "records", len(names(t, disk, "rooms")), 0)
+		})
+	}
 }
 
 func TestRoomsThatWaitForTheStoreAreNoOverload(t *testing.T) {

@@ -9,8 +9,12 @@ import (
 	"time"
 )
 
-// slowWrite is how long a write may take before it is logged and counted.
-const slowWrite = time.Second
+const (
+	// slowWrite is how long a write may take before it is logged and counted.
+	slowWrite = time.Second
+	// manyWriters is how many may be at work before those that can be spared give up.
+	manyWriters = 256
+)
 
 // writer makes one room's changes to its record, in order, on a goroutine that
 // runs only while there is one to make. A later change replaces one that waits,
@@ -19,6 +23,7 @@ type writer struct {
 	room       *Room
 	storage    *storage
 	name       string        // its header.Writer
+	blank      []byte        // a record with no checkpoint in it
 	rolledBack bool          // see Room.RolledBack
 	lost       chan struct{} // closed once the record is another's
 
@@ -44,7 +49,7 @@ type change struct {
 }
 
 func newWriter(r *Room, s *storage, h header) *writer {
-	return &writer{room: r, storage: s, name: h.Writer, lost: make(chan struct{})}
+	return &writer{room: r, storage: s, name: h.Writer, blank: encodeRecord(h, nil), lost: make(chan struct{})}
 }
 
 // begin is for a record that exists already.
@@ -98,6 +103,8 @@ func (w *writer) start(durable, release func()) bool {
 
 func (w *writer) run(release func()) {
 	defer release()
+	w.storage.writers.Add(1)
+	defer w.storage.writers.Add(-1)
 	for {
 		w.mu.Lock()
 		c := w.next
@@ -113,11 +120,20 @@ func (w *writer) run(release func()) {
 			w.finish(c, durable)
 		case errors.Is(err, Moved):
 			w.lose()
+		case w.mayGiveUp(*c):
+			w.finish(c, nil)
 		case !sleep(w.storage.ctx, storeRetry):
 			w.room.logger.Error("the room's last change did not reach the store", "error", err)
 			w.finish(c, nil)
 		}
 	}
+}
+
+// mayGiveUp keeps the rooms that come and go while the store is down from piling up.
+// Such a room can have left only a blank record, which the next server to meet it
+// removes. A room with saves goes on trying, since its record holds up logins.
+func (w *writer) mayGiveUp(c change) bool {
+	return c.value == nil && w.version == 0 && w.room.kind.Saves == nil && w.storage.writers.Load() > manyWriters
 }
 
 func (w *writer) finish(c *change, durable []func()) {
@@ -136,11 +152,7 @@ func (w *writer) finish(c *change, durable []func()) {
 func (w *writer) attempt(c change) error {
 	s := w.storage
 	began := time.Now()
-	s.calls <- struct{}{}
-	ctx, cancel := context.WithTimeout(s.ctx, storeTimeout)
-	err := w.apply(ctx, c)
-	cancel()
-	<-s.calls
+	err := w.applyInTurn(c)
 	took := time.Since(began)
 
 	m := w.room.manager
@@ -175,6 +187,19 @@ func (w *writer) attempt(c change) error {
 	return err
 }
 
+func (w *writer) applyInTurn(c change) error {
+	s := w.storage
+	select {
+	case s.calls <- struct{}{}:
+		defer func() { <-s.calls }()
+	case <-time.After(storeTimeout):
+		return errors.New("other rooms' writes have not returned")
+	}
+	ctx, cancel := context.WithTimeout(s.ctx, storeTimeout)
+	defer cancel()
+	return w.apply(ctx, c)
+}
+
 // apply returns Moved if the record is no longer this writer's.
 func (w *writer) apply(ctx context.Context, c change) error {
 	s := w.storage
@@ -188,13 +213,31 @@ func (w *writer) apply(ctx context.Context, c change) error {
 			return err
 		}
 	}
-	version, ok, err := s.store.Put(ctx, roomsCollection, recordName(id), c.value, w.version)
+	// A write that expects no record can happen late, even after the room has ended
+	// and removed its record. So it must hold nothing that could be revived.
+	if w.version == 0 {
+		err := w.put(ctx, w.blank)
+		if err != nil {
+			return err
+		}
+	}
+	err := w.put(ctx, c.value)
+	if err == nil {
+		s.written.Add(1)
+	}
+	return err
+}
+
+func (w *writer) put(ctx context.Context, value []byte) error {
+	s := w.storage
+	name := recordName(w.room.id)
+	version, ok, err := s.store.Put(ctx, roomsCollection, name, value, w.version)
 	if err == nil && !ok {
 		// An attempt that failed earlier may have happened, then or since.
 		var found stored
 		found, err = w.readOwn(ctx)
 		if err == nil {
-			version, ok, err = s.store.Put(ctx, roomsCollection, recordName(id), c.value, found.version)
+			version, ok, err = s.store.Put(ctx, roomsCollection, name, value, found.version)
 		}
 	}
 	if err != nil {
@@ -206,7 +249,6 @@ func (w *writer) apply(ctx context.Context, c change) error {
 	w.mu.Lock()
 	w.version = version
 	w.mu.Unlock()
-	s.written.Add(1)
 	return nil
 }
 
