@@ -1,6 +1,9 @@
 package room
 
-import "runtime"
+import (
+	"runtime"
+	"runtime/metrics"
+)
 
 // maxPressure is how many crowded looks make a server overloaded, and how many
 // calm ones open it again: 2 s each way.
@@ -20,13 +23,21 @@ func isCrowded(playing, behind int) bool {
 	return behind > 1 && behind*10 >= playing && behind > runtime.GOMAXPROCS(0)
 }
 
+// processorsAreBusy reports whether any goroutine waits for one. If none does, late
+// rooms are waiting for something else, such as a database, and are in nobody's way.
+var processorsAreBusy = func() bool {
+	runnable := []metrics.Sample{{Name: "/sched/goroutines/runnable:goroutines"}}
+	metrics.Read(runnable)
+	return runnable[0].Value.Uint64() > 0
+}
+
 // judgeLoad needs m.mu. It logs on other goroutines, since a log may be slow.
 func (m *Manager) judgeLoad(crowded bool, playing, behind int) {
 	if m.options.AllowOverload {
 		return
 	}
 	l := &m.load
-	if crowded {
+	if crowded && processorsAreBusy() {
 		l.pressure = min(l.pressure+1, maxPressure)
 	} else {
 		l.pressure = max(l.pressure-1, 0)

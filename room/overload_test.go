@@ -113,6 +113,20 @@ func TestOneSlowGameIsNoOverload(t *testing.T) {
 	})
 }
 
+func TestGamesThatWaitInTheirTicksAreNoOverload(t *testing.T) {
+	room.WatchRealProcessors(t)
+	synctest.Test(t, func(t *testing.T) {
+		m, log := newManager(t, room.Options{}, scripted(func(_ *room.Room, s *script) {
+			s.tick = func() { time.Sleep(71 * time.Millisecond) }
+		}))
+		for range runtime.GOMAXPROCS(0) + 2 {
+			join(t, m, room.Request{})
+		}
+		pass(time.Minute)
+		log.expect(t)
+	})
+}
+
 func TestOverloadCanBeAllowed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		m, _, cpu := crowd(t, room.Options{AllowOverload: true})

@@ -29,12 +29,19 @@ func TestAHungRoomLeavesEveryNodesListAndQuickMatch(t *testing.T) {
 	}
 }
 
+// workHard keeps a processor busy for three ticks, but lets NATS and the other node have their turn.
+func workHard() {
+	for began := time.Now(); time.Since(began) < 100*time.Millisecond; {
+		runtime.Gosched()
+	}
+}
+
 func TestNewRoomsGoAroundAnOverloadedNode(t *testing.T) {
 	a, b := startPair(t)
 	// More rooms than processors, each late with every tick.
 	for range runtime.GOMAXPROCS(0) + 4 {
 		r := a.rooms.Room(a.open(t, room.Request{Kind: "world"}))
-		must(t, r.Post(func() { r.Every(1, func() { time.Sleep(100 * time.Millisecond) }) }))
+		must(t, r.Post(func() { r.Every(1, workHard) }))
 	}
 	for a.rooms.Stats().Rooms >= b.rooms.Stats().Rooms {
 		b.load(t) // so that counting rooms would pick the wrong node
