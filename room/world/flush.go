@@ -33,18 +33,30 @@ func (k *keeper[S]) arm() {
 		return
 	}
 	k.timer = time.AfterFunc(flushInterval, func() {
-		_ = k.room.Post(func() { k.flush(true) }) // if it is busy, the next time will do
-		k.mu.Lock()
-		defer k.mu.Unlock()
-		k.timer = nil
-		k.arm()
+		post(k.room, func() {
+			k.flush(true)
+			k.mu.Lock()
+			defer k.mu.Unlock()
+			k.timer = nil
+			k.arm()
+		})
 	})
+}
+
+// post is Room.Post for work that a full inbox must not drop.
+func post(r *room.Room, f func()) {
+	err := r.Post(f)
+	if errors.Is(err, room.Busy) {
+		nothing := func(context.Context) (struct{}, error) { return struct{}{}, nil }
+		room.Go(r, nothing, func(struct{}, error) { f() })
+	}
 }
 
 // flushSoon is for what somebody waits for: a trade, or a save to be given up. It needs k.mu.
 func (k *keeper[S]) flushSoon() {
 	if !k.posted {
-		k.posted = k.room.Post(func() { k.flush(false) }) == nil
+		k.posted = true
+		post(k.room, func() { k.flush(false) })
 	}
 }
 
@@ -183,7 +195,7 @@ var errNotCommitted = errors.New("the trade is not known to be committed")
 func (k *keeper[S]) putOut(e *entry[S]) {
 	e.void = true
 	if p := e.player; p != nil {
-		_ = k.room.Post(func() { k.room.Remove(p, room.Replaced) })
+		post(k.room, func() { k.room.Remove(p, room.Replaced) })
 	}
 }
 
@@ -197,7 +209,7 @@ func (k *keeper[S]) callOffTrades() {
 		}
 	}
 	if k.mayEnd {
-		_ = k.room.Post(func() { k.room.Close(room.Replaced) })
+		post(k.room, func() { k.room.Close(room.Replaced) })
 	}
 	k.tellWaiters(k.trades, room.Replaced)
 }
@@ -210,7 +222,7 @@ func (k *keeper[S]) tellWaiters(trades uint64, err error) {
 	told := k.waiters[:n]
 	k.waiters = k.waiters[n:]
 	if n > 0 {
-		_ = k.room.Post(func() {
+		post(k.room, func() {
 			for _, w := range told {
 				w.done(err)
 			}

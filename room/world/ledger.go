@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -42,6 +43,7 @@ type lease struct {
 	// The record as it is stored. Its version is 0 when that is unknown, as after an error.
 	record  record
 	version uint64
+	settled []string // the ids of the unfinished trades that were found in it
 }
 
 // A change is what to do with a leased record.
@@ -118,11 +120,13 @@ func (l ledger) reread(ctx context.Context, ls *lease) error {
 	if r.Holder == nil || r.Holder.Lease != ls.holder.Lease || r.Holder.Epoch > ls.holder.Epoch {
 		return errLeaseLost
 	}
-	r, err = l.settle(ctx, r)
+	ls.record, err = l.settle(ctx, r)
 	if err != nil {
 		return err
 	}
-	ls.record = r
+	if r.Trade != nil && !slices.Contains(ls.settled, r.Trade.ID) {
+		ls.settled = append(ls.settled, r.Trade.ID)
+	}
 	ls.version = version
 	return nil
 }
@@ -184,7 +188,22 @@ func (l ledger) writeTogether(ctx context.Context, changes []*change) error {
 	if err == nil {
 		_, _ = l.store.Delete(ctx, l.trades(), id, version) // no record names it, so it does no harm if it stays
 	}
+	for _, c := range changes {
+		l.forgetAborted(ctx, c.lease)
+	}
 	return nil
+}
+
+// forgetAborted is for a lease whose trade has been committed. That took in every side of the room's aborted trades, so
+// no record names those any more, and a late step 2 would change nothing. An outcome that stays does no harm.
+func (l ledger) forgetAborted(ctx context.Context, ls *lease) {
+	for _, id := range ls.settled {
+		outcome, version, err := l.store.Get(ctx, l.trades(), id)
+		if err == nil && string(outcome) == aborted {
+			_, _ = l.store.Delete(ctx, l.trades(), id, version)
+		}
+	}
+	ls.settled = nil
 }
 
 func (l ledger) commit(ctx context.Context, id string) (version uint64, err error) {

@@ -163,7 +163,7 @@ func (w *World[S]) Together(done func(error), first *room.Player, others ...*roo
 	if len(entries) > 0 {
 		entries[0].keeper.link(entries, done)
 	} else if done != nil {
-		_ = first.Room().Post(func() { done(nil) })
+		post(first.Room(), func() { done(nil) })
 	}
 }
 
