@@ -2,6 +2,7 @@ package relay_test
 
 import (
 	"context"
+	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
@@ -52,5 +53,39 @@ func TestADirectoryOfOnesOwnRedirectsAndRelays(t *testing.T) {
 	must(t, sdk.Await(ctx, func() bool { return len(sdk.Room().Members) == 2 }))
 	if host.Stats().Players != 2 || front.Stats().Rooms != 0 {
 		t.Errorf("the host has %+v, and the other node %+v", host.Stats(), front.Stats())
+	}
+}
+
+func TestARelayGivesUpANodeThatHasGoneSilent(t *testing.T) {
+	limits := *relay.OwnerLimits
+	relay.OwnerLimits.IdleTimeout = 300 * time.Millisecond
+	defer func() { *relay.OwnerLimits = limits }()
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+	defer cancel()
+	// It takes the relay's connection, and then neither reads nor writes.
+	silent := httptest.NewServer(transport.Handler(func(conn transport.Conn, _ *http.Request) {
+		context.AfterFunc(ctx, func() { conn.Close(transport.Closed) })
+	}, nil))
+	defer silent.Close()
+	host, _ := startNode(t)
+	front, frontURL := startNode(t)
+	must(t, front.SetDirectory(fixedHost{relay.Relayer{Rooms: front}, host, "ws" + strings.TrimPrefix(silent.URL, "http")}))
+
+	for _, keepsSending := range []bool{false, true} {
+		plain, err := transport.Dial(ctx, frontURL, nil)
+		must(t, err)
+		must(t, plain.Send(transport.Message{Text: true, Data: []byte(`{"type":"create_room"}`)}))
+		for told := false; !told; time.Sleep(10 * time.Millisecond) {
+			must(t, ctx.Err())
+			must(t, plain.Flush())
+			must(t, plain.Poll(func(m transport.Message) bool {
+				told = told || strings.Contains(string(m.Data), "out of the room: node_lost")
+				return true
+			}))
+			if keepsSending {
+				must(t, plain.Send(transport.Message{Text: true, Data: []byte(`{"type":"ready"}`)}))
+			}
+		}
+		plain.Close(room.Left)
 	}
 }

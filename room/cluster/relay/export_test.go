@@ -1,0 +1,4 @@
+package relay
+
+// OwnerLimits lets a test shorten the wait for a silent node.
+var OwnerLimits = &ownerLimits
