@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { seededRandom } from "./random.js";
-import { simulate } from "./simulation.js";
+import { simulate, TICK_MS } from "./simulation.js";
 import { CRATE, step, steps } from "./yard.js";
 import { cellsOf, checkExactPlay, checkProjectiles, checkRefusals, joinYard } from "./yard-checks.js";
 
@@ -117,4 +117,24 @@ test("too many spawns in one step are refused and reported", async (t) => {
   await sim.run(3);
   assert.deepEqual([results[0], results.length], [64, 2]);
   assert.throws(results[1], /too many spawns/);
+});
+
+test("the snapshots that come after a long stall cost few replays, though a spawn is predicted", async (t) => {
+  const sim = simulate(t);
+  let replayed = 0;
+  const counts = (c, state, input) => {
+    if (c.replay) replayed++;
+    step(c, state, input);
+  };
+  const player = await joinYard(sim, () => ({ step: counts, steps }), "range");
+  const stalledTicks = 120;
+  player.down.stalledUntil = player.now + stalledTicks * TICK_MS;
+  await sim.run(stalledTicks - 10);
+  player.tap = { shoot: true };
+  replayed = 0;
+  await sim.run(20);
+  assert.ok(replayed < 20 * stalledTicks, `${replayed} steps were replayed`);
+  await sim.run(100);
+  assert.deepEqual([player.heard.struck, player.corrections], [1, []]);
+  assert.ok(player.game.entities(player.now).every(({ kind, state }) => kind !== "bolt" || state.dx === 0));
 });

@@ -173,6 +173,7 @@ export class Forecast {
       const field = `${EFFECT_NAMES[effect.what]} ${effect.name}`;
       if (!confirmed) differences.push({ field, predicted: true, actual: false });
     }
+    this.effects = this.effects.filter(({ input }) => input > this.acknowledged);
     this.#reports = this.#reports.filter(({ input }) => input > this.acknowledged);
     this.heard = this.heard.filter(({ input }) => input > this.acknowledged);
     return differences;

@@ -43,6 +43,14 @@ export class MapEdits {
     return this.#trials.length > 0 || this.#held.length > 0;
   }
 
+  /**
+   * Whether the server has changed the map, or has run an input that edited it.
+   * @param {number} acknowledged the number of the last input that the server has run
+   */
+  needsReplay(acknowledged) {
+    return this.stale || this.#held.length > 0 || this.#trials.some(({ input }) => input <= acknowledged);
+  }
+
   get drawnWorld() {
     this.#drawnWorld ??= this.#welcome.world?.clone() ?? null;
     return this.#drawnWorld;

@@ -14,6 +14,8 @@ import { stepContext } from "./step-context.js";
 
 const MAX_PENDING_SECONDS = 5;
 const EASE_SECONDS = 0.1;
+/** How many inputs are run again for each snapshot, on average, while the server agrees with the prediction. */
+const REPLAYS_PER_SNAPSHOT = 16;
 
 /**
  * Runs the game's step ahead of the server for the controlled entity, and mends the result when they differ.
@@ -43,6 +45,7 @@ export class Predictor {
   /** In a game with solid entities, the snapshots from the one that is being drawn. @type {Snapshot[]} */
   #seen = [];
   #drawn = 0;
+  #snapshotsSinceReplay = 0;
 
   /**
    * @param {Welcome} welcome
@@ -143,7 +146,9 @@ export class Predictor {
       return;
     }
     const { type } = actual.identity.kind;
-    if (!edits.stale && !edits.busy && !forecast.busy && equal(type, expected, actual.state)) return;
+    const agreed = refused.length === 0 && equal(type, expected, actual.state);
+    this.#snapshotsSinceReplay++;
+    if (agreed && this.#replayCanWait()) return;
     const wrongCells = edits.check(forecast.acknowledged, snapshot.tick);
     const differences = [...differencesOf(type, expected, actual.state), ...refused, ...wrongCells];
     if (differences.length > 0) this.corrections++;
@@ -160,6 +165,17 @@ export class Predictor {
       input,
       differences,
     });
+  }
+
+  /**
+   * A replay keeps what steps did in line with the newest snapshot. But a client that has fallen behind has many inputs
+   * pending, and if it ran them all for each snapshot, it would fall further behind.
+   */
+  #replayCanWait() {
+    const { forecast, edits } = this;
+    if (edits.needsReplay(forecast.acknowledged)) return false;
+    if (!forecast.busy && !edits.busy) return true;
+    return this.#snapshotsSinceReplay * REPLAYS_PER_SNAPSHOT < this.pending.length;
   }
 
   /** @param {any} state receives the controlled entity as it is to be drawn */
@@ -193,6 +209,7 @@ export class Predictor {
   /** Takes back all that was predicted, and runs the pending inputs again on the newest snapshot. */
   #replay() {
     const { forecast } = this;
+    this.#snapshotsSinceReplay = 0;
     this.edits.undo(forecast.snapshot.tick);
     this.#motion?.rest(this.#confirmed?.state);
     forecast.rewind(this.pending.length, this.phase);
