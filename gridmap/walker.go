@@ -72,7 +72,7 @@ func (wk Walker) Validate() error {
 // direction that is pressed during it is taken next, even if it is let go before then. Solids is as in [Mover.Move].
 //
 // It reports whether the walker stood still because the way was blocked. A game can then push what is in [Walk.Ahead],
-// and call Step again.
+// and follow it by calling Step again with FaceX and FaceY, since the key may be up already.
 //
 // The result is the same, bit for bit, on every platform and in the browser library.
 func (wk Walker) Step(m *Map, solids Solids, w *Walk, dx, dy, dt float64) (bumped bool) {
