@@ -31,11 +31,16 @@ type capacity struct {
 type trial func(rooms int) (r Report, limit string, err error)
 
 // search doubles the rooms until they are too many, and then halves the gap until it is within a tenth.
+// If it is interrupted, it returns what it has found so far.
 func search(first, most int, try trial) (capacity, error) {
 	found := capacity{Limit: "no more were tried: raise -find"}
 	tooMany := 0
 	for rooms := first; ; {
 		report, limit, err := try(rooms)
+		if errors.Is(err, context.Canceled) {
+			found.Limit = fmt.Sprintf("with %d, the search was stopped", rooms)
+			return found, nil
+		}
 		if err != nil {
 			return found, err
 		}

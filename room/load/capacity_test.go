@@ -1,6 +1,7 @@
 package load
 
 import (
+	"context"
 	"strings"
 	"testing"
 )
@@ -21,6 +22,28 @@ func TestASearchEndsWithinATenthBelowTheLimit(t *testing.T) {
 		}
 		if strings.Contains(found.Limit, "it overran") != (holds < 1000) {
 			t.Errorf("a server that holds %d has the limit %q", holds, found.Limit)
+		}
+	}
+}
+
+func TestAnInterruptedSearchKeepsWhatItHasFound(t *testing.T) {
+	found, err := search(1, 1000, func(rooms int) (Report, string, error) {
+		if rooms > 4 {
+			return Report{}, "", context.Canceled
+		}
+		return Report{}, "", nil
+	})
+	if err != nil || found.Rooms != 4 || !strings.Contains(found.Limit, "stopped") {
+		t.Errorf("got %+v and %v", found, err)
+	}
+}
+
+func TestAPlainRunSaysThatTheServerOverran(t *testing.T) {
+	for percent, want := range map[float64]bool{0: false, 78: true, 99: false} {
+		var out strings.Builder
+		err := capacity{Report: Report{TickPercent: percent}}.print(&out, false, false, nil)
+		if err != nil || strings.Contains(out.String(), "of its ticks") != want {
+			t.Errorf("at %v%%: %q and %v", percent, out.String(), err)
 		}
 	}
 }

@@ -95,12 +95,20 @@ func (c capacity) print(out io.Writer, searched, asJSON bool, failure error) err
 	case searched:
 		_, err = fmt.Fprintf(out, "%d rooms held; %s\n%s\n", c.Rooms, c.Limit, describe(c.Report))
 	default:
-		_, err = fmt.Fprintln(out, describe(c.Report))
+		_, err = fmt.Fprintln(out, describe(c.Report)+overrun(c.Report))
 	}
 	if c.Errors > 0 {
 		return errors.New(c.LastError)
 	}
 	return err
+}
+
+// overrun ends the report of a run in which games were played too slowly.
+func overrun(r Report) string {
+	if r.TickPercent == 0 || r.TickPercent >= leastTickPercent {
+		return ""
+	}
+	return fmt.Sprintf("; the server ran only %.0f%% of its ticks", r.TickPercent)
 }
 
 func describe(r Report) string {
