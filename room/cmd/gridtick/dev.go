@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"time"
 
@@ -23,6 +24,8 @@ folder, it builds the game, restarts it and reloads the page. The game must take
 of "gridtick new" does, matches go on through each restart.
 
 `
+
+var addrArg = regexp.MustCompile(`^--?addr(=|$)`)
 
 // developer is one run of the dev command.
 type developer struct {
@@ -49,6 +52,12 @@ func dev(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	pkg, err := parseOperand(f, args)
 	if err != nil {
 		return err
+	}
+	if slices.ContainsFunc(gameArgs, addrArg.MatchString) {
+		return errors.New(`this command chooses the game's own address: put -addr before "--"`)
+	}
+	if _, _, err := net.SplitHostPort(*addr); err != nil {
+		return fmt.Errorf("-addr %s is not an address: give one such as localhost:8080", *addr)
 	}
 	if err := needTool("go"); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -37,6 +38,17 @@ func TestTheWatcherSeesNewFoldersAndIgnoresWhatIsGenerated(t *testing.T) {
 	}
 	expect(change{data: true}, "node_modules/a.js", "dist/a.js", ".#game.go", "game.go~", "game_test.go", "maps/cave/a.TMX")
 	expect(change{data: true}, "maps/cave/a.TMX")
+}
+
+func TestAPackageThatIsNoProgramIsExplained(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("rules.go", []byte("package rules"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, err := build(t.Context(), "rules.go", t.TempDir())
+	if err == nil || !strings.Contains(err.Error(), "func main") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestALossyLinkDelaysBytesAndKeepsThemAll(t *testing.T) {

@@ -39,6 +39,9 @@ func build(ctx context.Context, pkg, dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if bytes.HasPrefix(content, []byte("!<arch>")) { // what Go makes of any other package than main
+		return "", fmt.Errorf("package %s is not a program: name the one that has func main", pkg)
+	}
 	sum := sha256.Sum256(content)
 	program := filepath.Join(dir, fmt.Sprintf("game-%x.exe", sum[:8]))
 	if _, err := os.Stat(program); err == nil {

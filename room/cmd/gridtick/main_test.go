@@ -114,6 +114,8 @@ func TestAFailureIsOneSentenceThatSaysWhatToDo(t *testing.T) {
 		"raise -players":              {"load", "-url", open, "-players", "1"},
 		"at least -rooms":             {"load", "-url", open, "-rooms", "3", "-find", "2"},
 		"not a clone":                 {"new", "game", "-library", "."},
+		"put -addr before":            {"dev", "--", "-addr", "127.0.0.1:0"},
+		"is not an address":           {"dev", "-addr", "8080"},
 		"install Go":                  {"dev"},
 	} {
 		out, _, err := command(t.Context(), args...)
