@@ -145,6 +145,16 @@ func TestMissingArtIsAWarningAndPlainSquares(t *testing.T) {
 	wantData(t, drawn.Layers[0], 1, 2, 2, 1)
 }
 
+func TestATilesetThatTiledScalesToTheGridIsAWarning(t *testing.T) {
+	for size, want := range map[string]bool{"8": true, "16": false} {
+		text := strings.Replace(tmx(sheet, ""), `name="sheet" tilewidth="16"`, `tilerendersize="grid" tilewidth="`+size+`"`, 1)
+		file, _ := openArt(t, text, nil)
+		if strings.Contains(strings.Join(file.Warnings, "\n"), "its own size") != want {
+			t.Errorf("with tiles of %s pixels the warnings are %q", size, file.Warnings)
+		}
+	}
+}
+
 func TestATransparentColourIsTakenOut(t *testing.T) {
 	file, drawn := openArt(t, tmx(sheet+` trans="ff00ff"`, ""), nil)
 	served, err := png.Decode(bytes.NewReader(file.Art[drawn.Tilesets[0].Image]))

@@ -104,6 +104,13 @@ func TestAnEmptyListOfWallsIsNoSurprise(t *testing.T) {
 	maptest.Warned(t, open(t, `{"width":2,"height":1,"Walls":[],"name":"x"}`).Warnings, spawnsChosen)
 }
 
+func TestWallsThatAreRectanglesAreNotShrunkInSilence(t *testing.T) {
+	for _, size := range []string{`"w":3,"h":1`, `"width":3`, `"Height":2`} {
+		file := open(t, `{"width":4,"height":2,"walls":[{"x":3,"y":1},{"x":0,"y":0,`+size+`}]}`)
+		maptest.Warned(t, file.Warnings, "sizes were ignored", spawnsChosen)
+	}
+}
+
 func TestTerrainIsReadOnlyWhenAskedFor(t *testing.T) {
 	for want, opts := range map[float64]mapfile.Options{1: {}, 5: {Cost: "Cost"}, 0.2: {Speed: "cost"}} {
 		m := openCase(t, "swamp.tmx", &opts).Map

@@ -22,7 +22,18 @@ func readZP2(name string, text []byte) (*File, error) {
 	if err := file.warnOfNoWalls(text); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	if hasSizedWalls(text) {
+		file.warn(`it was read as a ZP2 map, in which each of "walls" is one cell; their sizes were ignored`)
+	}
 	return file, nil
+}
+
+// hasSizedWalls catches another engine's JSON in which the walls are rectangles.
+func hasSizedWalls(text []byte) bool {
+	type size struct{ W, H, Width, Height seen }
+	var content struct{ Walls []size }
+	err := source.JSON(text, &content)
+	return err == nil && slices.ContainsFunc(content.Walls, func(s size) bool { return s != size{} })
 }
 
 // warnOfNoWalls catches another engine's JSON, which passes for a ZP2 map if it has a width and a height.

@@ -39,6 +39,9 @@ func (r *reader) addArt(file *File, public func(gridmap.Marker) bool) error {
 
 func (a artist) tileset(use tilesetUse) *art.Tileset {
 	from := cmp.Or(use.file, a.name)
+	if use.RenderSize == "grid" && (use.TileWidth != a.doc.TileWidth || use.TileHeight != a.doc.TileHeight) {
+		a.out.Warn("tileset %q is drawn at its own size, not at the map's grid size; resize its image to fit the grid", use.Name)
+	}
 	set := &art.Tileset{
 		Picture:  a.out.Picture(use.imageRef(from)),
 		FirstGID: use.first, Name: string(use.Name),

@@ -26,9 +26,10 @@ type tileset struct {
 	OldTiles   map[string]properties `json:"tileproperties" xml:"-"` // before Tiled 1.2
 
 	imageFields
-	Name    loose `json:"name" xml:"name,attr"`
-	Margin  loose `json:"margin" xml:"margin,attr"`
-	Spacing loose `json:"spacing" xml:"spacing,attr"`
+	Name       loose `json:"name" xml:"name,attr"`
+	Margin     loose `json:"margin" xml:"margin,attr"`
+	Spacing    loose `json:"spacing" xml:"spacing,attr"`
+	RenderSize loose `json:"tilerendersize" xml:"tilerendersize,attr"`
 
 	file    string // "" if it is embedded
 	byID    map[uint32]*tile
