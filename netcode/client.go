@@ -182,7 +182,7 @@ func (c *Client) Update(now time.Duration) {
 	c.timeline.advance(c.ticks(now), c.ticks(elapsed), c.tick)
 	c.beginFrame(paused)
 	c.sendPing(now)
-	c.drawCellsUntil(c.timeline.drawn)
+	c.drawCellsUntil(min(c.timeline.drawn, float64(c.tick))) // a later change waits for its snapshot
 	c.forecast.deliver()
 }
 

@@ -134,10 +134,9 @@ func (e *edits) drawWithSnapshot(previous, tick uint64) {
 	}
 }
 
-// drawCellsUntil passes on the server's changes up to a time, but none before its snapshot has come.
+// drawCellsUntil passes on the server's changes up to a time.
 func (c *Client) drawCellsUntil(tick float64) {
 	e := &c.edits
-	tick = min(tick, float64(c.tick))
 	for len(e.undrawn) > 0 && float64(e.undrawn[0].tick) <= tick {
 		change := e.undrawn[0].CellChange
 		e.undrawn = e.undrawn[1:]
