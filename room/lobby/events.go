@@ -69,7 +69,7 @@ func (k *codec) notifySDK(c *room.Client, e room.Event) {
 		k.send(c, "room_state", state)
 		k.answer(c, nil)
 	case room.MemberJoined, room.MemberReady, room.MemberDropped, room.MemberResumed:
-		k.send(c, "member", describeMember(e.Player))
+		sendNews(c, &k.lobby.member, "member", describeMember(e.Player))
 	case room.MemberSeated:
 		k.send(c, "member", describeMember(e.Player))
 		if e.Player == c.Player() {
@@ -80,7 +80,7 @@ func (k *codec) notifySDK(c *room.Client, e room.Event) {
 	case room.DrainBegan:
 		k.send(c, "draining", nil)
 	case room.MemberLeft:
-		k.send(c, "member_left", lobbymsg.Left{ID: e.Player.ID(), Reason: string(e.Reason)})
+		sendNews(c, &k.lobby.left, "member_left", lobbymsg.Left{ID: e.Player.ID(), Reason: string(e.Reason)})
 	case room.RoomChanged:
 		k.sendState(c)
 	case room.Chatted:

@@ -56,6 +56,8 @@ type Lobby struct {
 	upgrade http.Handler
 	auth    authenticator
 	lists   lists
+	member  lastNews[lobbymsg.Member]
+	left    lastNews[lobbymsg.Left]
 }
 
 // verdict carries the outcome of Options.Auth across the upgrade.

@@ -3,6 +3,7 @@ package lobby
 import (
 	"errors"
 	"strings"
+	"sync/atomic"
 
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/internal/lobbymsg"
@@ -62,6 +63,23 @@ func (k *codec) reply(c *room.Client, messageType string, id uint64, data any) {
 	if err != nil {
 		panic(err) // the lobby's own types always encode
 	}
+}
+
+// lastNews keeps one message, so that what all the members of a room hear in turn is encoded once.
+type lastNews[T comparable] = atomic.Pointer[news[T]]
+
+type news[T comparable] struct {
+	data    T
+	encoded []byte
+}
+
+func sendNews[T comparable](c *room.Client, last *lastNews[T], messageType string, data T) {
+	n := last.Load()
+	if n == nil || n.data != data {
+		n = &news[T]{data, mustEncode(messageType, data)}
+		last.Store(n)
+	}
+	c.Send(transport.Message{Text: true, Data: n.encoded})
 }
 
 func mustEncode(messageType string, data any) []byte {
