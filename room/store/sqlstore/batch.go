@@ -13,7 +13,8 @@ const maxBatch = 128
 // A batcher commits together all the changes that arrived during the previous commit. SQLite waits for the disk once
 // a commit, so one for each change would allow only some hundreds a second.
 type batcher struct {
-	db *sql.DB
+	db       *sql.DB
+	prepared map[string]*sql.Stmt
 
 	mu      sync.Mutex
 	waiting []*change
@@ -97,7 +98,7 @@ func (b *batcher) commit(batch []*change) error {
 	}
 	defer func() { _ = tx.Rollback() }() // it does nothing after a commit
 	for _, c := range batch {
-		c.found, err = foundRow(tx.ExecContext(ctx, c.statement, c.args...))
+		c.found, err = foundRow(tx.StmtContext(ctx, b.prepared[c.statement]).ExecContext(ctx, c.args...))
 		if err != nil {
 			return err
 		}

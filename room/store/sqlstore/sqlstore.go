@@ -42,8 +42,20 @@ const postgresConnections = 16
 // at the same time share a commit. The caller closes db.
 func SQLite(ctx context.Context, db *sql.DB) (store.Store, error) {
 	db.SetMaxOpenConns(1)
-	batches := &batcher{db: db}
-	return prepare(ctx, table{db, batches.changeOne}, `PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;`)
+	err := makeTable(ctx, db, `PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;`)
+	if err != nil {
+		return nil, err
+	}
+	// SQLite takes longer to parse these statements than to run them.
+	prepared := map[string]*sql.Stmt{}
+	for _, statement := range []string{selectValue, insertValue, updateValue, deleteValue} {
+		prepared[statement], err = db.PrepareContext(ctx, statement) //nolint:sqlclosecheck // Closing db closes it.
+		if err != nil {
+			return nil, fmt.Errorf("sqlstore: using the table gridtick_store: %w", err)
+		}
+	}
+	batches := &batcher{db: db, prepared: prepared}
+	return table{db, prepared[selectValue].QueryRowContext, batches.changeOne}, nil
 }
 
 // PostgreSQL returns a store in a PostgreSQL database, which many servers may share. If db has no limit on its
@@ -53,22 +65,32 @@ func PostgreSQL(ctx context.Context, db *sql.DB) (store.Store, error) {
 		db.SetMaxOpenConns(postgresConnections)
 		db.SetMaxIdleConns(postgresConnections)
 	}
+	// Without the lock, one of two servers that start together fails to make the table.
+	err := makeTable(ctx, db, `SELECT pg_advisory_xact_lock(hashtext('gridtick_store'));`)
+	if err != nil {
+		return nil, err
+	}
+	selectOne := func(ctx context.Context, args ...any) *sql.Row {
+		return db.QueryRowContext(ctx, selectValue, args...)
+	}
 	changeOne := func(ctx context.Context, statement string, args ...any) (bool, error) {
 		return foundRow(db.ExecContext(ctx, statement, args...))
 	}
-	// Without the lock, one of two servers that start together fails to make the table.
-	return prepare(ctx, table{db, changeOne}, `SELECT pg_advisory_xact_lock(hashtext('gridtick_store'));`)
+	return table{db, selectOne, changeOne}, nil
 }
 
-func prepare(ctx context.Context, t table, first string) (store.Store, error) {
-	if _, err := t.db.ExecContext(ctx, first+createTable); err != nil {
-		return nil, fmt.Errorf("sqlstore: making the table gridtick_store: %w", err)
+func makeTable(ctx context.Context, db *sql.DB, first string) error {
+	_, err := db.ExecContext(ctx, first+createTable)
+	if err != nil {
+		return fmt.Errorf("sqlstore: making the table gridtick_store: %w", err)
 	}
-	return t, nil
+	return nil
 }
 
 type table struct {
 	db *sql.DB
+	// selectOne runs selectValue.
+	selectOne func(ctx context.Context, args ...any) *sql.Row
 	// changeOne runs a statement, and reports whether it found its row.
 	changeOne func(ctx context.Context, statement string, args ...any) (bool, error)
 }
@@ -77,7 +99,7 @@ func (t table) Get(ctx context.Context, collection, name string) (value []byte, 
 	if err := store.CheckNames(collection, name); err != nil {
 		return nil, 0, err
 	}
-	err = t.db.QueryRowContext(ctx, selectValue, collection, name).Scan(&value, &version)
+	err = t.selectOne(ctx, collection, name).Scan(&value, &version)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, 0, nil
 	}
