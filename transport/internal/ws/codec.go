@@ -70,8 +70,9 @@ func (c *Codec) Decode() (Kind, []byte, error) {
 		if h.isControl() {
 			return Control, nil, c.answer(h, frame)
 		}
-		if h.isShortFromClient() {
-			return Binary, unmask(h, frame), nil
+		if h.isShort() {
+			kind, message := readShort(h, frame)
+			return kind, message, nil
 		}
 		if h.final() && c.fragments.Len() == 0 {
 			return c.read(frame, payload)
@@ -149,8 +150,8 @@ func (c *Codec) read(frames []byte, size int) (Kind, []byte, error) {
 
 // Encode puts a message in Out.
 func (c *Codec) Encode(text bool, data []byte) error {
-	if c.server && !text && len(data) <= maxShortPayload {
-		c.writeShort(data)
+	if c.server && len(data) <= maxShortPayload {
+		c.writeShort(text, data)
 		return nil
 	}
 	kind := websocket.MessageBinary

@@ -68,11 +68,12 @@ func TestClientsThatShareThePoolEachActAsIfAlone(t *testing.T) {
 }
 
 func TestTheNextClientFindsNothingOfTheLastInThePool(t *testing.T) {
-	const hello = "\x81\x85\x00\x00\x00\x00hello"
+	// Each message is in two frames, since one short frame would not reach the library.
+	const hello = "\x01\x82\x00\x00\x00\x00he\x80\x83\x00\x00\x00\x00llo"
 	want := runLibrary(t, []byte(hello), true)
 	for name, input := range map[string]string{
-		"a message":         "\x82\x86\x00\x00\x00\x00secret",
-		"a text":            "\x81\x86\x00\x00\x00\x00secret",
+		"a message":         "\x02\x83\x00\x00\x00\x00sec\x80\x83\x00\x00\x00\x00ret",
+		"a text":            "\x01\x83\x00\x00\x00\x00sec\x80\x83\x00\x00\x00\x00ret",
 		"a ping":            "\x89\x86\x00\x00\x00\x00secret",
 		"half a frame":      "\x82\x86\x00\x00\x00\x00sec",
 		"half a message":    "\x02\x86\x00\x00\x00\x00secret",

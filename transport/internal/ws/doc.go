@@ -1,7 +1,7 @@
 // Package ws runs coder/websocket, which expects to block on a socket, between two
 // queues of bytes. It finds where frames end, and calls the library only on a whole
-// message. That needs no goroutine, so any thread may own a connection. Only a
-// server's short binary frames bypass the library; see short.go.
+// message. That needs no goroutine, so any thread may own a connection. Only
+// short frames bypass the library; see short.go.
 //
 // No other package imports the library. It was not made for this use, and these
 // assumptions about it must hold after each upgrade. The tests check them.

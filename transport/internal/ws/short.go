@@ -1,33 +1,42 @@
 package ws
 
-// A tick's input and snapshot are nearly always one binary frame whose length fits
-// its second byte. A server reads and writes those itself, because the library's
-// locks and buffers would cost it an eighth of its time.
+// A tick's input and snapshot are nearly always one frame whose length fits its second
+// byte. We read those ourselves, and a server writes them, because the library's locks
+// and buffers would cost it an eighth of its time.
 
 const (
-	wholeBinary     = finalBit | opBinary
 	maxShortPayload = 125
 	maskSize        = 4
 )
 
-func (h header) isShortFromClient() bool {
-	return h.first == wholeBinary && h.masked && h.payload <= maxShortPayload
+// isShort is for a header that has been checked, and is not of a control frame.
+func (h header) isShort() bool {
+	return h.final() && h.opcode() != opContinuation && h.payload <= maxShortPayload
 }
 
-// unmask decodes a client's frame in place, and returns its payload.
-func unmask(h header, frame []byte) []byte {
-	key := frame[h.size-maskSize : h.size]
+// readShort decodes a frame in place.
+func readShort(h header, frame []byte) (Kind, []byte) {
 	payload := frame[h.size:len(frame):len(frame)]
-	for i := range payload {
-		payload[i] ^= key[i%maskSize]
+	if h.masked {
+		key := frame[h.size-maskSize : h.size]
+		for i := range payload {
+			payload[i] ^= key[i%maskSize]
+		}
 	}
-	return payload
+	if h.opcode() == opText {
+		return Text, payload
+	}
+	return Binary, payload
 }
 
-// writeShort puts a server's binary message in Out.
-func (c *Codec) writeShort(data []byte) {
+// writeShort puts a server's message in Out.
+func (c *Codec) writeShort(text bool, data []byte) {
+	first := byte(finalBit | opBinary)
+	if text {
+		first = finalBit | opText
+	}
 	frame := c.Out.Spare(2 + len(data))[:0]
-	frame = append(frame, wholeBinary, byte(len(data)))
+	frame = append(frame, first, byte(len(data)))
 	frame = append(frame, data...)
 	c.Out.Commit(len(frame))
 }
