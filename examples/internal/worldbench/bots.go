@@ -13,8 +13,14 @@ import (
 	"github.com/gridtick/gridtick/room/client"
 )
 
-// joiners is how many bots are logging in at once.
-const joiners = 32
+const (
+	// joiners is how many bots are logging in at once.
+	joiners = 32
+	// One bot in wholeEvery is a whole client. If all were, they would take one core of two from the server.
+	wholeEvery = 19
+)
+
+type bot interface{ Update() error }
 
 // runBots updates all bots from one loop, which costs the machine less than a timer for each.
 func runBots(ctx context.Context) error {
@@ -25,7 +31,7 @@ func runBots(ctx context.Context) error {
 		stop()
 	}()
 
-	joined := make(chan *client.Client, *bots)
+	joined := make(chan bot, *bots)
 	for first := range joiners {
 		go func() {
 			for n := first; n < *bots; n += joiners {
@@ -39,7 +45,7 @@ func runBots(ctx context.Context) error {
 		}()
 	}
 
-	var playing []*client.Client
+	var playing []bot
 	ticks := time.Tick(time.Second / time.Duration(*tickRate))
 	for ctx.Err() == nil {
 		<-ticks
@@ -53,13 +59,17 @@ func runBots(ctx context.Context) error {
 	return nil
 }
 
-func join(ctx context.Context, n int) (*client.Client, error) {
-	c, err := client.Dial(ctx, *botsURL, &client.Options{Token: fmt.Sprintf("bot-%d", n)})
+func join(ctx context.Context, n int) (bot, error) {
+	identity := fmt.Sprintf("bot-%d", n)
+	zone := strconv.Itoa(n % *zones)
+	if n%wholeEvery != 0 {
+		return joinLight(ctx, identity, zone)
+	}
+	c, err := client.Dial(ctx, *botsURL, &client.Options{Token: identity})
 	if err != nil {
 		return nil, err
 	}
-	zone := map[string]string{"map": strconv.Itoa(n % *zones)}
-	err = c.QuickMatch(client.Request{Properties: zone}).Wait(ctx)
+	err = c.QuickMatch(client.Request{Properties: map[string]string{"map": zone}}).Wait(ctx)
 	if err != nil {
 		return nil, err
 	}
