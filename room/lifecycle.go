@@ -37,9 +37,7 @@ func (r *Room) closeIfUnwanted() {
 	switch {
 	case r.listing.closed:
 		return
-	case r.manager.draining && r.game == nil && !r.mayMove(r.manager.ctx.Err() != nil):
-		r.Close(Shutdown)
-	case r.manager.draining && r.kind.Zoned && !r.mayMove(true): // it would never end
+	case r.manager.draining && (r.game == nil || r.kind.Zoned) && !r.mayMove(true): // it has no game that will end
 		r.Close(Shutdown)
 	case empty && r.listing.hang.letGo:
 		r.Close(Hung)

@@ -69,6 +69,21 @@ func TestARoomWhoseLastCheckpointFailsGoesOnAndMovesLater(t *testing.T) {
 	})
 }
 
+func TestADrainKeepsAWaitingRoomUntilTheStoreIsBack(t *testing.T) {
+	kept(t, func(t *testing.T, disk room.Store) {
+		kind := tallied(nil)
+		kind.AutoStart = false
+		old := boot(t, disk, kind)
+		ann := old.enter(room.Request{})
+		old.link.down.Store(true)
+		ann.say(t, "chat hello")
+		pass(2 * time.Second)
+		time.AfterFunc(2*time.Second, func() { old.link.down.Store(false) })
+		old.terminate()
+		reboot(t, disk, kind).resume(ann)
+	})
+}
+
 func TestADrainLetsAGameGoOnWhileTheStoreIsTooSlowToHandItOff(t *testing.T) {
 	kept(t, func(t *testing.T, disk room.Store) {
 		old := boot(t, disk, tallied(nil))
