@@ -102,6 +102,40 @@ func (r *Room) writeAndWait(c change) bool {
 	}
 }
 
+// maxHungLives is how many stuck goroutines one room may have. Each may be using a processor.
+const maxHungLives = 3
+
+// restartAfterHang takes a hung room over as if its node had frozen, since its players cannot
+// log in while it holds their saves. It runs on any goroutine but the room's.
+func (r *Room) restartAfterHang() {
+	if r.keeper == nil || r.kind.Saves == nil {
+		return
+	}
+	m := r.manager
+	w := r.keeper.writer
+	w.submitAgain(func() { // so that no write is under way
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		if !r.listing.hang.letGo || r.listing.closed || m.countLives(r.id) >= maxHungLives {
+			return
+		}
+		w.lose()
+		r.withdraw(Hung)
+		go r.logger.Warn("the room restarts from its checkpoint", "reason", Hung)
+		go m.adoptAgain(Record{Room: r.id, Owner: w.storage.node})
+	})
+}
+
+// countLives needs m.mu.
+func (m *Manager) countLives(roomID string) (lives int) {
+	for r := range m.running {
+		if r.id == roomID {
+			lives++
+		}
+	}
+	return lives
+}
+
 // restartIfDue is the last step of shut.
 func (r *Room) restartIfDue() {
 	k := r.keeper

@@ -22,7 +22,8 @@ const (
 //
 // Nothing can stop a goroutine, so a hung room is only cut off: it is unlisted,
 // and its members' connections are closed. If it ever wakes, it finds that they
-// have left. It then closes, or goes on if it is a persistent world.
+// have left. It then closes, or goes on if it is a persistent world. One with
+// saves may have been restarted by then; see restartAfterHang.
 type hang struct {
 	work     uint64        // pulse.work at the last look
 	lookedAt time.Duration // the time of that look, by Manager.now
@@ -81,6 +82,7 @@ func (m *Manager) judgeHangs(crowded bool) {
 		mayStillLoad := r.pulse.loading.Load() && h.stuckFor/extraPatience < limit
 		if !h.letGo && !mayStillLoad {
 			r.letMembersGo()
+			go r.restartAfterHang()
 		}
 	}
 	if len(found) > 0 {

@@ -111,6 +111,54 @@ func TestAZoneRestartsFromItsCheckpointAfterAPanic(t *testing.T) {
 	})
 }
 
+func TestAHungZoneRestartsFromItsCheckpointTwiceAtMost(t *testing.T) {
+	run(t, func(t *testing.T, s *site) {
+		s.start()
+		ann := s.login("ann")
+		ann.drop("coin")
+		ann.change(level(1))
+		wake := make(chan struct{})
+		defer close(wake)
+		hang := func() {
+			s.pass(6 * time.Second)
+			ann.change(func(mine *save) {
+				mine.Level = 2
+				<-wake
+			})
+			s.pass(10 * time.Second)
+		}
+		for range 2 {
+			hang()
+			ann = s.login("ann")
+			expect(t, "ground", ann.ground(), "[coin]")
+			expect(t, "level", ann.save().Level, 1)
+		}
+		hang()
+		expect(t, "after a third hang", s.refusal("ann"), room.Hung)
+	})
+}
+
+func TestAHungZoneThatWakesAfterItsRestartWritesNothing(t *testing.T) {
+	run(t, func(t *testing.T, s *site) {
+		v := s.start()
+		ann := s.login("ann")
+		s.pass(2 * time.Second)
+		ann.change(func(mine *save) {
+			mine.Level = 2
+			time.Sleep(20 * time.Second)
+		})
+		s.pass(10 * time.Second)
+		ann = s.login("ann")
+		ann.change(level(3))
+		s.pass(20 * time.Second)
+		ann.expect()
+		expect(t, "level", s.stored("ann").Save.Level, 3)
+		expect(t, "hung rooms", v.Stats().Hung, 0)
+		ann.move("cave")
+		expect(t, "level in the next zone", ann.save().Level, 3)
+	})
+}
+
 func TestAZoneThatKeepsPanickingStartsAfreshAndWritesItsCheckpointsSaves(t *testing.T) {
 	run(t, func(t *testing.T, s *site) {
 		v := s.start()
