@@ -14,6 +14,7 @@ export function step(c, keeper, input) {
     c.world.set(at.x, at.y, FLOOR);
     c.world.set(x, y, CRATE);
     c.emit("pushed", {});
+    walk(c.world, c, { speed: 4 }, keeper, keeper.faceX, keeper.faceY, c.dt); // follow the crate
   }
   if (input.throw) {
     c.spawn("stone", { x: keeper.x, y: keeper.y, dx: keeper.faceX / 4, dy: keeper.faceY / 4 });

@@ -36,6 +36,7 @@ func keep(c *netcode.Context[*gridmap.Map], k *Keeper, in Controls) {
 		c.World.Set(at.X, at.Y, gridmap.Floor)
 		c.World.Set(x, y, crate)
 		netcode.Emit(c, pushed, struct{}{})
+		walker.Step(c.World, c, &k.Walk, float64(k.FaceX), float64(k.FaceY), c.DT) // follow the crate
 	}
 	if in.Throw {
 		netcode.Spawn(c, stones, Stone{k.X, k.Y, float64(k.FaceX) / 4, float64(k.FaceY) / 4})

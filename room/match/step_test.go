@@ -368,3 +368,25 @@ func TestPlayersWhoJoinInOneTickGetCellsOfTheirOwn(t *testing.T) {
 		same(t, "second", roomtest.Latest[yard.Player](a, b).Cell(), gridmap.Point{X: 18, Y: 9})
 	})
 }
+
+func TestATapMovesTheExamplesKeeperWithItsCrate(t *testing.T) {
+	right := Controls{DX: 1}
+	for _, c := range []struct {
+		name, row string
+		inputs    []Controls
+	}{
+		{"from rest", "..P4..", []Controls{right}},
+		{"during a step", ".P.4..", []Controls{right, {}, right}},
+	} {
+		level := gridmap.MustRows(c.row)
+		level.Define(crate, gridmap.BlocksMovement)
+		context := &netcode.Context[*gridmap.Map]{World: level, DT: 1.0 / 30}
+		keeper := Keeper{Walk: gridmap.WalkAt(gridmap.PointAt(level.Spawn(0)))}
+		for _, in := range slices.Concat(c.inputs, make([]Controls, 30)) {
+			keep(context, &keeper, in)
+		}
+		if keeper.X != 3.5 || level.At(4, 0) != crate {
+			t.Errorf("%s: the keeper is at %v in %s", c.name, keeper.X, level)
+		}
+	}
+}
