@@ -1,4 +1,4 @@
-// Shows a map's art in Phaser 3.90 or 4. docs/art.md quotes this.
+// Shows a map's art in Phaser 3.90 or 4.
 
 /** @param {any} scene a Phaser.Scene, in its preload */
 export function preloadTown(scene) {

@@ -68,6 +68,7 @@ const (
 	DrainBegan
 	// SentOn: a transfer has given the client a seat on the node at the URL Text, and Token takes it. The
 	// connection then ends as if it were lost. A transfer within a node is only another Entered.
+	// A room that moves to another node sends its members on to their own seats.
 	SentOn
 )
 
