@@ -40,36 +40,33 @@ func (r *Room) run(grace time.Duration) {
 // loop returns when the room is to close. A playing room reads its connections
 // once a tick; a waiting one sleeps until a connection or a post wakes it.
 func (r *Room) loop() {
-	ticker := time.NewTimer(time.Hour)
-	defer ticker.Stop()
-
 	r.attend()
 	for r.closing == "" {
-		if !r.ticking() {
-			<-r.inbox.wake
-			r.attend()
-			continue
-		}
-		wait := r.due - r.manager.now()
-		if wait <= 0 {
+		if r.tickIsDue() {
 			r.catchUp()
 			continue
 		}
-		ticker.Reset(wait)
-		select {
-		case <-r.inbox.wake:
+		if r.ticking() {
+			r.beat.wakeWhenDue(r)
+		}
+		<-r.inbox.wake
+		signalled := r.inbox.signalled.Swap(false)
+		if signalled {
 			r.attend()
-		case <-ticker.C:
+		}
+		if r.tickIsDue() {
 			r.step()
 		}
 	}
 }
 
+func (r *Room) tickIsDue() bool { return r.ticking() && r.manager.now() >= r.due }
+
 // catchUp runs a tick that is late. Posts and other goroutines still get their turn.
 func (r *Room) catchUp() {
 	runtime.Gosched()
 	r.attend()
-	if r.ticking() && r.manager.now() >= r.due {
+	if r.tickIsDue() {
 		r.step()
 	}
 }
@@ -123,8 +120,7 @@ func (m *Manager) now() time.Duration { return time.Since(m.epoch) }
 
 func (r *Room) period() time.Duration { return time.Second / time.Duration(r.kind.TickRate) }
 
-// firstTick puts all rooms of one rate on the same beat, so that they share
-// one wake-up and run while the code is still in the CPU's cache.
+// firstTick puts all rooms of one rate on the same [beat].
 func (r *Room) firstTick() time.Duration {
 	return r.manager.now().Truncate(r.period()) + r.period()
 }

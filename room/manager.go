@@ -65,6 +65,7 @@ type Manager struct {
 	grants      map[string]*grant   // by seat token
 	forwards    map[string]*forward // by the token of a seat that was left
 	losses      losses
+	beats       map[int]*beat // by tick rate
 	roomsMade   uint64
 	roomsMoved  bool // one has stopped here and goes on
 	holds       int
@@ -88,6 +89,7 @@ func NewManager(opts *Options, kinds ...Kind) *Manager {
 		deserted:   desertedRooms{all: roomSet{}, brief: roomSet{}, byAddress: map[string]roomSet{}},
 		grants:     map[string]*grant{},
 		forwards:   map[string]*forward{},
+		beats:      map[int]*beat{},
 		changed:    make(chan struct{}),
 		drainBegan: make(chan struct{}),
 		mark:       rand.Text()[:markLength],

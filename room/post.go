@@ -3,13 +3,15 @@ package room
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 )
 
 const maxPosts = 4096
 
 // inbox is how other goroutines reach a room.
 type inbox struct {
-	wake chan struct{}
+	wake      chan struct{}
+	signalled atomic.Bool // the wake-up is not just the beat's
 
 	mu     sync.Mutex
 	work   []func()
@@ -78,7 +80,10 @@ func (r *Room) enqueueAlways(f func()) bool {
 	return true
 }
 
-func (r *Room) signal() { trySignal(r.inbox.wake) }
+func (r *Room) signal() {
+	r.inbox.signalled.Store(true)
+	trySignal(r.inbox.wake)
+}
 
 func trySignal(wake chan<- struct{}) {
 	select {

@@ -42,6 +42,8 @@ type Room struct {
 	lastEnd    Event // for members who resume
 	tick       uint64
 	due        time.Duration // of the next tick, by Manager.now
+	beat       *beat
+	onBeat     bool // it waits for the beat, whose lock guards this
 	timers     timerHeap
 	timersSet  uint64
 
@@ -64,6 +66,7 @@ type Room struct {
 // newRoom is called with Manager.mu held.
 func newRoom(m *Manager, id string, kind *Kind, properties map[string]string, private bool) *Room {
 	r := &Room{manager: m, kind: kind, id: id, serial: m.roomsMade, properties: properties, onClose: kind.OnClose}
+	r.beat = m.beatOf(kind.TickRate)
 	r.botsWanted = kind.Bots
 	r.logger = m.options.Logger.With("room", id)
 	r.ctx, r.cancel = context.WithCancel(context.Background())
