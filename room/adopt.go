@@ -144,7 +144,14 @@ func (m *Manager) examine(found stored) (from checkpoint, err error) {
 	}
 	from.kind = &m.kinds[i]
 	from.room, from.game, err = decodeBody(found.body)
-	return from, err
+	if err != nil || !from.kind.Zoned {
+		return from, err
+	}
+	_, err = from.kind.properties(nil, from.room.Properties)
+	if err != nil {
+		return from, fmt.Errorf("this program no longer has the zone: %w", err)
+	}
+	return from, nil
 }
 
 func (m *Manager) setAside(ctx context.Context, found stored, cause error) error {

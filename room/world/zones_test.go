@@ -2,6 +2,7 @@ package world_test
 
 import (
 	"context"
+	"strings"
 	"testing"
 	"time"
 
@@ -203,6 +204,23 @@ func TestAZoneWhoseCheckpointIsDamagedStartsAfreshAndKeepsItsSaves(t *testing.T)
 		ann = s.login("ann")
 		expect(t, "ground", ann.ground(), "[]")
 		expect(t, "level", ann.save().Level, 1)
+	})
+}
+
+func TestAZoneThatTheNextBuildLacksIsSetAsideAndItsPlayersStartInTheFirst(t *testing.T) {
+	run(t, func(t *testing.T, s *site) {
+		v := s.start()
+		ann := s.login("ann")
+		ann.move("cave")
+		ann.change(level(1))
+		v.terminate()
+		ann.Close()
+		s.options.Zones = []string{"town"}
+		s.start()
+		ann = s.login("ann")
+		expect(t, "zone", ann.zone(), "town")
+		expect(t, "level", ann.save().Level, 1)
+		expect(t, "the log names the cause", strings.Contains(s.logged(), "no longer has the zone"), true)
 	})
 }
 
