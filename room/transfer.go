@@ -2,6 +2,7 @@ package room
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -56,7 +57,7 @@ func (r *Room) Transfer(to Request, value any, failed func(error), party ...*Pla
 		return
 	}
 	if failed == nil {
-		failed = func(err error) { r.manager.warn("a transfer failed", "room", r.id, "error", err) }
+		failed = r.logFailedTransfer
 	}
 	requests, err := requestsOf(party, to, value)
 	if err != nil {
@@ -234,5 +235,11 @@ func (c *Client) refuse(token string, why Reason) {
 		c.refusal = Event{Type: Exited, Player: from, Reason: NotFound}
 	default:
 		c.refusal = Event{Type: Exited, Player: from, Reason: why}
+	}
+}
+
+func (r *Room) logFailedTransfer(err error) {
+	if !errors.Is(err, Draining) { // at each shutdown, somebody is in a doorway
+		r.manager.warn("a transfer failed", "room", r.id, "error", err)
 	}
 }
