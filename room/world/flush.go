@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// flushInterval leaves as long again for the checkpoint and the write, so that what is stored is at most 2 s old.
-	flushInterval = time.Second
+	// flushInterval leaves time for the checkpoint and the write, so that what is stored is at most 2 s old.
+	flushInterval = 1400 * time.Millisecond
 	// joinPatience is how long a save that has been loaded waits for its player.
 	joinPatience = 2 * time.Second
 	writeTimeout = 10 * time.Second
