@@ -37,7 +37,7 @@ import (
 var (
 	bots     = flag.Int("bots", 2000, "number of bots")
 	zones    = flag.Int("zones", 20, "number of zones")
-	tickRate = flag.Int("tick-rate", 20, "ticks per second")
+	tickRate = flag.Int("tick-rate", 10, "ticks per second")
 	length   = flag.Duration("for", 20*time.Second, "how long to measure, once all bots are in")
 	profile  = flag.String("profile", "", "write the server's CPU profile to this file")
 	botsURL  = flag.String("url", "", "only run the bots, against this server, until standard input ends")
