@@ -126,12 +126,18 @@ func (m *Manager) awaitRestore(ctx context.Context, roomID string) error {
 // restoredWorld returns a persistent room that was restored, and that no call of
 // Create has been given yet. The caller holds m.mu.
 func (m *Manager) restoredWorld(kind *Kind, properties map[string]string, private bool) *Room {
+	if !kind.Persistent || m.storage.Load() == nil {
+		return nil
+	}
 	var world *Room
 	for _, r := range m.rooms {
 		l := &r.listing
+		if !l.restored {
+			continue
+		}
 		// The checkpoint lacks a property that this program has added.
 		same := r.kind == kind && l.Private == private && Info{Properties: properties}.matches(l.Properties)
-		if l.restored && same && (world == nil || len(l.Properties) > len(world.listing.Properties)) {
+		if same && (world == nil || len(l.Properties) > len(world.listing.Properties)) {
 			world = r
 		}
 	}
