@@ -1,7 +1,6 @@
 package room
 
 import (
-	"cmp"
 	"crypto/rand"
 	"strings"
 	"time"
@@ -20,7 +19,7 @@ const (
 	// confirmed its token. After that it may have gone silent, and the previous
 	// token can replace it.
 	confirmTime = 2 * time.Second
-	// lossesKept is the least number of ended tokens whose reason is remembered.
+	// lossesKept is the number of ended tokens whose reason is remembered.
 	lossesKept = 10_000
 )
 
@@ -32,19 +31,28 @@ type grant struct {
 }
 
 // losses remembers why the latest tokens, and rooms that were kept, ended.
-// When recent is full it becomes
-// older, so memory is bounded with no timer.
-type losses struct{ recent, older map[string]Reason }
-
-func (l *losses) add(token string, why Reason) {
-	if l.recent == nil || len(l.recent) == lossesKept {
-		l.older = l.recent
-		l.recent = map[string]Reason{}
-	}
-	l.recent[token] = why
+// Once it is full each new one takes the place of the oldest, so it needs no timer.
+type losses struct {
+	reasons map[string]Reason
+	names   []string // in the order in which they were added
 }
 
-func (l *losses) of(name string) Reason { return cmp.Or(l.recent[name], l.older[name]) }
+func (l *losses) add(name string, why Reason) {
+	if l.reasons == nil {
+		l.reasons = map[string]Reason{}
+	}
+	_, known := l.reasons[name]
+	l.reasons[name] = why
+	if !known {
+		l.names = append(l.names, name)
+	}
+	if len(l.names) > lossesKept {
+		delete(l.reasons, l.names[0])
+		l.names = l.names[1:]
+	}
+}
+
+func (l *losses) of(name string) Reason { return l.reasons[name] }
 
 // WhySeatLost is for a lobby, not for games. It says why a seat token is refused with
 // [BadToken]: [Kicked], [ResumeExpired], [Replaced], or whatever else ended the seat or

@@ -14,9 +14,12 @@ import (
 // emptying covers the resume window of the bots that vanish at the end.
 const emptying = 30 * time.Second
 
-// soak checks that churn leaves nothing behind. A short round comes first,
-// because the runtime keeps the descriptors of goroutines and sockets that it
-// has once needed; what the long round adds to that would be a leak.
+// firstRound ends enough seats to fill the server's record of why they ended.
+const firstRound = 3 * time.Minute
+
+// soak checks that churn leaves nothing behind. A short round comes first, to fill
+// that record and what the runtime keeps of goroutines and sockets that it has once
+// needed. What the long round adds to that would be a leak.
 func (b *bench) soak(ctx context.Context) error {
 	s, err := b.startServer(ctx, b.watchedZP2(100, 4))
 	if err != nil {
@@ -26,7 +29,7 @@ func (b *bench) soak(ctx context.Context) error {
 	fmt.Print("\n## Soak: 400 bots with constant churn\n\n")
 	fmt.Println("| After | Live heap, KiB | Goroutines | Descriptors | Rooms | Connections ended |\n| --- | --- | --- | --- | --- | --- |")
 	var heap, goroutines []float64
-	for _, length := range []time.Duration{0, 20 * time.Second, b.soakFor} {
+	for _, length := range []time.Duration{0, firstRound, b.soakFor} {
 		if err := b.churn(ctx, s, length); err != nil {
 			return err
 		}
