@@ -39,7 +39,7 @@
 //     and counted in [Stats.Overruns].
 //   - A server is overloaded once rooms have run over a tick late for 2 s, and
 //     until they have been on time for 2 s. The late rooms must be a tenth of all,
-//     and more than the processors.
+//     and more than the processors. While a processor is idle, it is not overloaded.
 //   - A deserted room, one that holds seats with no player connected, gives way to
 //     a new room at [Options.MaxRooms]. [Request.MaxPerAddress] limits those of one
 //     address. In each case the one that was played in least closes.
