@@ -34,6 +34,9 @@ var (
 
 func main() {
 	flag.Parse()
+	if flag.NArg() > 0 {
+		log.Fatal("town takes only flags; see -help")
+	}
 	if err := run(context.Background()); err != nil {
 		log.Fatal(err)
 	}

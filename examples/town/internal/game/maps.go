@@ -56,20 +56,16 @@ func OpenMaps(folder string) (*Maps, error) {
 		maps.Copy(all.Art, file.Art)
 		all.levels[zone] = &level{name: zone, file: file.Path, grid: file.Map, doors: map[gridmap.Point]*door{}}
 	}
-	return all, all.connect()
-}
-
-// connect gives each level its doors.
-func (all *Maps) connect() error {
+	// A door may lead to any level, so they come last.
 	for _, zone := range all.zones {
 		from := all.levels[zone]
 		for _, marker := range from.marked("door") {
 			if err := all.addDoor(from, marker); err != nil {
-				return fmt.Errorf("%s: door %q at (%.4g,%.4g) leads nowhere: %w", from.file, marker.Name, marker.X, marker.Y, err)
+				return nil, fmt.Errorf("%s: door %q at (%.4g,%.4g) leads nowhere: %w", from.file, marker.Name, marker.X, marker.Y, err)
 			}
 		}
 	}
-	return nil
+	return all, nil
 }
 
 func openFolder(folder string, options *mapfile.Options) (map[string]*mapfile.File, error) {
