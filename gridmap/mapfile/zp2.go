@@ -19,21 +19,24 @@ func readZP2(name string, text []byte) (*File, error) {
 		return nil, err
 	}
 	file := &File{Map: m, Rule: "the list of walls"}
-	if err := file.warnOfNoWalls(text); err != nil {
+	if err := file.warnOfForeignWalls(text); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	if hasSizedWalls(text) {
-		file.warn(`it was read as a ZP2 map, in which each of "walls" is one cell; their sizes were ignored`)
 	}
 	return file, nil
 }
 
-// hasSizedWalls catches another engine's JSON in which the walls are rectangles.
-func hasSizedWalls(text []byte) bool {
+// warnOfForeignWalls catches another engine's JSON, in which the walls are rectangles or have another name.
+func (f *File) warnOfForeignWalls(text []byte) error {
 	type size struct{ W, H, Width, Height seen }
 	var content struct{ Walls []size }
 	err := source.JSON(text, &content)
-	return err == nil && slices.ContainsFunc(content.Walls, func(s size) bool { return s != size{} })
+	if err != nil || len(content.Walls) == 0 {
+		return f.warnOfNoWalls(text)
+	}
+	if slices.ContainsFunc(content.Walls, func(s size) bool { return s != size{} }) {
+		f.warn(`it was read as a ZP2 map, in which each of "walls" is one cell; their sizes were ignored`)
+	}
+	return nil
 }
 
 // warnOfNoWalls catches another engine's JSON, which passes for a ZP2 map if it has a width and a height.
