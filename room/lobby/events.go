@@ -71,7 +71,7 @@ func (k *codec) notifySDK(c *room.Client, e room.Event) {
 	case room.MemberJoined, room.MemberReady, room.MemberDropped, room.MemberResumed:
 		sendNews(c, &k.lobby.member, "member", describeMember(e.Player))
 	case room.MemberSeated:
-		k.send(c, "member", describeMember(e.Player))
+		sendNews(c, &k.lobby.member, "member", describeMember(e.Player))
 		if e.Player == c.Player() {
 			k.sendState(c)
 		}
