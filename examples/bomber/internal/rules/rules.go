@@ -83,7 +83,7 @@ func Step(c *Context, p *Player, in Input) {
 	if in.Bomb {
 		placeBomb(c, p)
 	}
-	if p.Kick && (in.DX == 0 || in.DY == 0) { // never diagonally
+	if p.Kick && (in.DX == 0) != (in.DY == 0) { // walking, but not diagonally
 		kick(c, p, in)
 	}
 	mover := gridmap.Mover{Size: 1, Speed: 3.5 + float64(p.Speed)/2, Assist: 0.625, BlockedBy: BombGroup}
