@@ -1,5 +1,5 @@
 // Command typecheck checks the given packages and all that they import, for the system in GOOS and GOARCH.
-// It finds what a build for that system would, short of linking, in a tenth of the time.
+// It finds what a build for that system would, short of linking, in far less time.
 package main
 
 import (

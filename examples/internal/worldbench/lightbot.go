@@ -25,7 +25,7 @@ const (
 	readEvery = 4
 )
 
-// A lightBot costs the server what a whole client does, and the machine half as much. It plays its first ticks in each
+// A lightBot costs the server what a whole client does, and leaves it more of the machine. It plays its first ticks in each
 // zone. After those it sends the same input every tick, and reads its messages without decoding them.
 type lightBot struct {
 	conn      transport.Conn
