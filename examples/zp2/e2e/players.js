@@ -28,8 +28,9 @@ export async function create(page) {
 export async function start(...pages) {
   for (const page of pages) await page.click("#ready");
   await pages[0].click("#start");
+  // Before a rematch has begun, the entities are still those of the last game.
   for (const page of pages)
-    await until(page, (room, count) => room.entities().length === count, pages.length);
+    await until(page, (room, count) => room.playing && room.entities().length === count, pages.length);
 }
 
 /** Starts a game of two: Ada, the host, at (2.5, 2.5) and Bo at the second spawn. */
