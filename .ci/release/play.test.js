@@ -16,6 +16,16 @@ const current = { name: "current", source: root };
 
 const startZP2 = (t, { source }) => startExample(t, "zp2", ["-three", "off"], { source });
 
+/** Opens a page that can import a version's browser library. */
+async function openLibrary(t, version) {
+  const { url } = await startZP2(t, version);
+  // The released library may send an input between a server's close frame and the close event, on any
+  // server. Chromium drops the input and logs this line. The current library must not cause it.
+  const allow =
+    version === release ? [/^console\.error: WebSocket is already in CLOSING or CLOSED state/] : [];
+  return openPage(t, `${url}/gridtick/index.js`, { allow });
+}
+
 for (const [clients, server] of [
   [release, current],
   [current, release],
@@ -30,9 +40,8 @@ for (const [clients, server] of [
   });
 
   test(`the ${clients.name} browser library plays on the ${server.name} server`, async (t) => {
-    const library = await startZP2(t, clients);
     const link = await startProxy(t, (await startZP2(t, server)).port);
-    const page = await openPage(t, `${library.url}/gridtick/index.js`);
+    const page = await openLibrary(t, clients);
     await page.exposeFunction("cutLink", link.cut);
     assert.deepEqual(await page.evaluate(playAGame, `ws://127.0.0.1:${link.port}/`), {
       listedHost: "Ann",
@@ -53,9 +62,8 @@ test("released clients play uncorrected at a third of the snapshots", async (t) 
   const report = JSON.parse((await run(load, flags)).stdout);
   assert.deepEqual([report.players, report.in_view, report.corrections, report.errors], [6, 3, 0, 0]);
 
-  const library = await startZP2(t, release);
   const link = await startProxy(t, port);
-  const page = await openPage(t, `${library.url}/gridtick/index.js`);
+  const page = await openLibrary(t, release);
   await page.exposeFunction("cutLink", link.cut);
   const played = await page.evaluate(playAGame, `ws://127.0.0.1:${link.port}/`);
   assert.deepEqual([played.corrections, played.keptEntity], [0, true]);
@@ -79,8 +87,7 @@ async function startWithState(t) {
 for (const signal of ["SIGTERM", "SIGKILL"]) {
   test(`the released browser library plays on after ${signal} and a restart`, async (t) => {
     const { url, restart } = await startWithState(t);
-    const library = await startZP2(t, release);
-    const page = await openPage(t, `${library.url}/gridtick/index.js`, { allow: [/WebSocket connection/] });
+    const page = await openLibrary(t, release);
     await page.exposeFunction("cutLink", () => restart(signal));
     const played = await page.evaluate(playAGame, url);
     assert.deepEqual(played.chat, ["Bob: hello"]);
@@ -178,8 +185,7 @@ async function playAGame(url) {
 test("every module that the release served is still served, with its public exports", async (t) => {
   const modules = readdirSync(join(release.source, "room/webclient/src"));
   const exportsOf = async (version) => {
-    const { url } = await startZP2(t, version);
-    const page = await openPage(t, `${url}/gridtick/index.js`);
+    const page = await openLibrary(t, version);
     return page.evaluate(async (names) => {
       await Promise.all(names.map((name) => import(`/gridtick/${name}`)));
       const library = await import("/gridtick/index.js");
