@@ -10,20 +10,21 @@ import { cleanUp } from "./cleanup.js";
  *   freeze()   keeps connections open but passes nothing, like a dead link
  *   online()   ends offline and freeze
  *
- * `latency` is in milliseconds, added in each direction.
+ * `latency` is in milliseconds, added in each direction. `closeDelay` holds back the end of a connection by that
+ * many more, which keeps a page's WebSocket in the state CLOSING after the server's close frame.
  */
-export async function startProxy(t, port, { latency = 0 } = {}) {
+export async function startProxy(t, port, { latency = 0, closeDelay = 0 } = {}) {
   const sockets = new Set();
   let state = "online";
 
   function forward(from, to) {
-    const later = (action) => (latency > 0 ? setTimeout(action, latency) : action());
+    const after = (delay, action) => (delay > 0 ? setTimeout(action, delay) : action());
     sockets.add(from);
-    from.on("data", (data) => later(() => to.write(data)));
-    from.on("error", () => to.destroy());
+    from.on("data", (data) => after(latency, () => to.write(data)));
+    from.on("error", () => after(closeDelay, () => to.destroy()));
     from.on("close", () => {
       sockets.delete(from);
-      later(() => to.end());
+      after(latency + closeDelay, () => to.end());
     });
     if (state === "frozen") from.pause();
   }

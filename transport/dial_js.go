@@ -153,11 +153,15 @@ func (c *browserConn) Send(m Message) error {
 	return c.err
 }
 
+// socketOpen is the readyState of a WebSocket that can send. It ends before the
+// close event, and a browser logs an error for each message sent in between.
+const socketOpen = 1
+
 func (c *browserConn) Flush() error {
 	for c.out.Len() > 0 {
 		m := c.out.pop()
 		switch {
-		case c.peerGone != nil || !c.open:
+		case c.peerGone != nil || c.socket.Get("readyState").Int() != socketOpen:
 		case m.Text:
 			c.socket.Call("send", string(m.Data))
 		default:

@@ -130,6 +130,14 @@ test("a silent link is noticed, and the line stays in the box until it can be se
   await page.getByText("Player 2 anyone there?").waitFor();
 });
 
+test("a player who walks while the server closes the socket causes no browser error", async (t) => {
+  const server = await start(t);
+  const page = await join(t, await startProxy(t, server.port, { closeDelay: 500 }));
+  await page.keyboard.down("ArrowRight");
+  assert.equal(await server.stop(), 0);
+  await page.getByText("The server has shut down").waitFor();
+});
+
 test("bots fill the world, on a desktop and on a phone", async (t) => {
   const server = await start(t, "-bots", "200", "-framing", "id-length");
   for (const [name, viewport] of [

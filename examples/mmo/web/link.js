@@ -78,6 +78,7 @@ export class Link {
 
   /** @param {ArrayBuffer | Uint8Array<ArrayBuffer>} message */
   #send(message) {
+    if (this.#socket.readyState !== WebSocket.OPEN) return; // the close event follows, with the reason
     this.#socket.send(message);
     this.#deadline ||= setTimeout(() => this.#end("timeout"), echoMs);
   }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { openPage, screenshot, startExample } from "../../../.ci/browser.js";
+import { openPage, screenshot, startExample, startProxy } from "../../../.ci/browser.js";
 import { fingersOn, onStick, phones } from "../../../.ci/phone.js";
 
 async function join(t, server, query, options) {
@@ -65,4 +65,13 @@ test("on a phone the stick moves the square", async (t) => {
   await touch(await onStick(ann, 0.3, -1));
   await shows(bob, "ann", 0, 0);
   await screenshot(ann, "relay-phone");
+});
+
+test("a square that moves while the server closes the socket causes no browser error", async (t) => {
+  const server = await startExample(t, "relay");
+  const page = await join(t, await startProxy(t, server.port, { closeDelay: 500 }), {}, phones.upright);
+  const touch = await fingersOn(page);
+  await touch(await onStick(page, -1, 0));
+  assert.equal(await server.stop(), 0);
+  await page.getByText("The server has shut down").waitFor();
 });

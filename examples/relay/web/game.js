@@ -57,7 +57,7 @@ setInterval(() => {
 
 /** @param {number} keyCode */
 function press(keyCode) {
-  if (!squares.has(playerId)) return;
+  if (!squares.has(playerId) || socket.readyState !== WebSocket.OPEN) return;
   socket.send(JSON.stringify({ playerId, keyCode }));
   move({ playerId, keyCode });
 }

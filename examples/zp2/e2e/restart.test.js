@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import test from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { buildExample, screenshot, startExample } from "../../../.ci/browser.js";
+import { buildExample, screenshot, startExample, startProxy } from "../../../.ci/browser.js";
 import { ask, notices, pair, place, sees, until, walk } from "./players.js";
 
 const allow = [/WebSocket connection to .* failed/, /Failed to load resource/];
@@ -55,6 +55,17 @@ for (const signal of ["SIGTERM", "SIGKILL"]) {
     assert.equal((await ada.textContent("body")).split("see you").length, 2, "the chat has the line once");
   });
 }
+
+test("inputs that are due while the server closes the socket cause no browser error", async (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "zp2-"));
+  const server = await startExample(t, "zp2", ["-three", "off", "-state", folder]);
+  t.after(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  const proxy = await startProxy(t, server.port, { closeDelay: 500 });
+  const [ada] = await pair(t, proxy.url, server.url);
+  await ada.keyboard.down("KeyA");
+  assert.equal(await server.stop(), 0);
+  await bannerSays(ada, "Reconnecting");
+});
 
 test("a page of an older build reloads into its seat", async (t) => {
   const { folder, server, again, ada, bo } = await startGame(t);
