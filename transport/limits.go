@@ -21,7 +21,9 @@ type Limits struct {
 	MaxMessage int
 
 	// MaxBacklog is the most output queued, in bytes. Past it the connection ends
-	// with [SlowConsumer]. Default 8 MiB; memory is used only while it is queued.
+	// with [SlowConsumer]. One message of over half this size, such as a map, does
+	// not count, except in what a browser sends. Default 8 MiB; memory is used only
+	// while it is queued.
 	MaxBacklog int
 
 	// MessagesPerSecond and BytesPerSecond limit what is received. Four seconds'

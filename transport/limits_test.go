@@ -101,6 +101,23 @@ func TestAPeerThatNeverReadsIsASlowConsumer(t *testing.T) {
 	})
 }
 
+func TestOneLargeMessageMayWaitBesideTheBacklog(t *testing.T) {
+	const maxBacklog = 64 << 10
+	everyPath(t, func(t *testing.T, p path) {
+		server, client := p.connect(t, transport.Limits{MaxBacklog: maxBacklog})
+		for _, size := range []int{4 * maxBacklog, maxBacklog - 100} {
+			small := transport.Message{Data: make([]byte, 1000)}
+			send(t, server, small, transport.Message{Data: make([]byte, size)}, small)
+			_, err := receive(t, client, 3, server)
+			must(t, err)
+		}
+
+		large := transport.Message{Data: make([]byte, 2*maxBacklog)}
+		must(t, server.Send(large))
+		wantReason(t, server.Send(large), transport.SlowConsumer)
+	})
+}
+
 func TestDefaultRatesLetEagerAndStalledClientsThrough(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		server, client := site{memory: true}.pair(t, transport.Limits{})

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"sync"
 	"time"
+
+	"github.com/gridtick/gridtick/transport/internal/allowance"
 )
 
 // PipeOptions configure [Pipe]. Nil is the same as the zero value.
@@ -49,6 +51,7 @@ type pipeEnd struct {
 	inputLimiter inputLimiter
 	out, held    messageQueue // held has left the inbox and awaits delivery
 	backlog      int
+	allowance    allowance.Backlog
 	err          error
 
 	mu       *sync.Mutex // shared by both ends
@@ -114,7 +117,8 @@ func (p *pipeEnd) Send(m Message) error {
 	if p.server {
 		m = mendText(m)
 	}
-	if p.out.Len()+len(m.Data) > p.maxBacklog {
+	fits := p.allowance.Admit(len(m.Data), p.out.Len(), p.maxBacklog)
+	if !fits {
 		p.Close(SlowConsumer)
 		return p.err
 	}

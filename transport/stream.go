@@ -8,6 +8,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gridtick/gridtick/transport/internal/allowance"
 	"github.com/gridtick/gridtick/transport/internal/queue"
 )
 
@@ -41,6 +42,7 @@ type stream struct {
 	pooled       *[pooledSize]byte // what out began in, until it is empty again
 	inputLimiter inputLimiter
 	backlog      int
+	allowance    allowance.Backlog
 	unread       bool // the last Poll may have left messages behind
 	armed        bool // Notify is waiting
 	pooledUses   uint8
@@ -158,7 +160,8 @@ func (s *stream) Send(m Message) error {
 	if s.err != nil {
 		return s.err
 	}
-	if s.out.Len()+len(m.Data) > s.limits.MaxBacklog {
+	fits := s.allowance.Admit(len(m.Data), s.out.Len(), s.limits.MaxBacklog)
+	if !fits {
 		return s.end(SlowConsumer)
 	}
 	s.takePooledMemory()

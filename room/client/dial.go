@@ -29,10 +29,11 @@ func (c *Client) dial(url, seatToken string, greeting time.Duration) *socket {
 		protocols = append(protocols, lobbymsg.SeatPrefix+seatToken)
 	}
 
+	options := &transport.DialOptions{Protocols: protocols, Limits: transport.Limits{MaxMessage: maxMessage}}
 	ctx, cancel := c.dialContext(greeting)
 	dialled := make(chan dialResult, 1)
 	go func() {
-		conn, err := c.options.Dial(ctx, url, &transport.DialOptions{Protocols: protocols})
+		conn, err := c.options.Dial(ctx, url, options)
 		if err != nil {
 			// An HTTP refusal may be a proxy's, so its words count only as closeReason says.
 			err = fmt.Errorf("%w (%w)", err, transport.Lost)

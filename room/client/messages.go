@@ -48,6 +48,8 @@ func (c *Client) receiveText(s *socket, text []byte) error {
 				c.adopt()
 			}
 		})
+	case "download":
+		return with(e, s.expectDownload)
 	case "draining":
 		c.receiveDraining()
 	case "seat":

@@ -17,6 +17,13 @@ var (
 	outsideGame = heartbeat{quiet: 15 * time.Second, answer: 5 * time.Second}
 )
 
+const (
+	// maxMessage has room for a welcome with the largest map, which takes two bytes for each of 4096 x 4096 cells.
+	maxMessage = 40 << 20
+	// downloadTimePerByte is that of the slowest link that a large message is awaited on: 100 kB a second.
+	downloadTimePerByte = 10 * time.Microsecond
+)
+
 // socket is one connection to a lobby, from its dial to its end: the envelope
 // and the heartbeats. Its methods do nothing on nil.
 type socket struct {
@@ -32,6 +39,8 @@ type socket struct {
 	heardAt  time.Time
 	askedAt  time.Time // when a prompt answer was first expected since heardAt, or zero
 	pingedAt time.Time // zero unless a pong is awaited
+
+	downloadTime time.Duration // how long the next message may take to arrive, with a pong stuck behind it
 }
 
 func (s *socket) open() bool { return s != nil && s.conn != nil }
@@ -70,6 +79,16 @@ func (s *socket) heard(now time.Time) {
 	s.heardAt = now
 	s.askedAt = time.Time{}
 	s.pingedAt = time.Time{}
+	s.downloadTime = 0
+}
+
+// download is the server's notice that its next message is large.
+type download struct {
+	Bytes int `json:"bytes"`
+}
+
+func (s *socket) expectDownload(next download) {
+	s.downloadTime = time.Duration(min(max(next.Bytes, 0), maxMessage)) * downloadTimePerByte
 }
 
 // expectAnswer has a silent link probed as soon as in a game, since somebody waits.
@@ -87,7 +106,7 @@ func (s *socket) nextDuty(beat heartbeat) time.Time {
 	case !s.greetBy.IsZero():
 		return s.greetBy
 	case !s.pingedAt.IsZero():
-		return s.pingedAt.Add(beat.answer)
+		return s.pingedAt.Add(beat.answer + s.downloadTime)
 	case !s.askedAt.IsZero():
 		return earliest(s.heardAt.Add(beat.quiet), s.askedAt.Add(inGame.quiet))
 	}

@@ -35,7 +35,7 @@ func (g *game[I]) Join(member *room.Player) {
 
 func (g *game[I]) Leave(member *room.Player, why room.Reason) {
 	p := g.match.members[member]
-	p.peer.Flush(p.send)
+	p.peer.Flush(p.sendLast)
 	g.match.remove(p)
 	delete(g.bots, p)
 	if g.rules.Leave != nil {
@@ -47,6 +47,7 @@ func (g *game[I]) Leave(member *room.Player, why room.Reason) {
 func (g *game[I]) Drop(member *room.Player, why room.Reason) {
 	p := g.match.members[member]
 	p.peer.Disconnect()
+	p.warnOfLostDownload(why)
 	if g.rules.Drop != nil {
 		g.rules.Drop(p, why)
 	}
@@ -157,6 +158,7 @@ func (g *game[I]) update(p *Player) {
 			p.Disconnect(transport.SlowConsumer)
 		}
 	default:
+		p.downloading = 0
 		m.sight.update(p, m.server.Replicas())
 		if !p.binary && !p.Bot() {
 			g.rules.Plain.update(p)

@@ -37,6 +37,8 @@ type Match struct {
 	audience    []*netcode.Peer // scratch
 
 	nextSender, nextController int // guesses, as indexes of players
+
+	warnedOfDownload bool
 }
 
 // New returns a [room.Kind.NewGame] for a game that keeps its own state. For each match it calls setup, which makes

@@ -23,6 +23,7 @@ type Player struct {
 
 	sendRate, budget int // as the game has set them
 	linkBudget       int // as last applied
+	downloading      int // the size of a large message in its last update, or 0
 
 	binary  bool // it speaks the SDK's protocol
 	left    bool
@@ -88,7 +89,12 @@ func (p *Player) Acknowledged() uint64 { return p.peer.Acknowledged() }
 
 func (m *Match) add(member *room.Player) *Player {
 	p := &Player{Player: member, match: m, peer: m.server.Join(member.ID()), index: -1}
-	p.send = func(message []byte) { member.Send(transport.Message{Data: message}) }
+	p.send = func(message []byte) {
+		if len(message) > largeMessage {
+			p.announce(len(message))
+		}
+		member.Send(transport.Message{Data: message})
+	}
 	_ = p.SetSendRate(0) // both defaults were checked at start-up
 	_ = p.SetBudget(0)
 	m.members[member] = p
@@ -125,6 +131,7 @@ func (p *Player) connect() {
 	p.binary = p.Protocol() == lobbymsg.Protocol
 	p.greeted = false
 	p.updates = 0
+	p.downloading = 0
 	p.seen = nil
 	if p.binary {
 		p.AllowLane()

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gridtick/gridtick/transport"
+	"github.com/gridtick/gridtick/transport/internal/allowance"
 )
 
 // Options describe a link. The zero value is a perfect one.
@@ -42,8 +43,9 @@ type Options struct {
 	// get [transport.Timeout]. Default 30 s, as on a socket.
 	IdleTimeout time.Duration
 
-	// MaxBacklog is the most that is held in each direction, in bytes. Sending more
-	// ends the connection with [transport.SlowConsumer]. Default 8 MiB.
+	// MaxBacklog is the most that is held in each direction, in bytes, counted as in
+	// [transport.Limits]. Sending more ends the connection with
+	// [transport.SlowConsumer]. Default 8 MiB.
 	MaxBacklog int
 }
 
@@ -63,6 +65,7 @@ type Conn struct {
 	datagramsOut faults
 	unflushed    []packet
 	unflushedLen int
+	allowance    allowance.Backlog
 	stalledFrom  time.Time
 	stalledUntil time.Time
 	blackhole    bool
@@ -148,7 +151,7 @@ func (c *Conn) next(now time.Time) (transport.Message, bool, error) {
 func (c *Conn) Send(m transport.Message) error {
 	c.mu.Lock()
 	err := c.err
-	full := c.out.bytes+c.unflushedLen+len(m.Data) > c.opts.MaxBacklog
+	full := !c.allowance.Admit(len(m.Data), c.out.bytes+c.unflushedLen, c.opts.MaxBacklog)
 	if err == nil && !full {
 		p := packetOf(m)
 		c.unflushed = append(c.unflushed, p)

@@ -1,4 +1,5 @@
-// Package allowance says how much a server takes from a client by default, on its socket and on its lane alike.
+// Package allowance says how much a server takes from a client by default, on its socket and on its lane alike, and
+// how much it queues for one.
 package allowance
 
 const (

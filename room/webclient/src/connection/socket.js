@@ -5,6 +5,9 @@ import { closeReason } from "./reasons.js";
 // A game sends a snapshot every tick, so its silence says more than a lobby's.
 const IN_GAME = { quietMs: 2000, answerMs: 3000 };
 const OUTSIDE_GAME = { quietMs: 15000, answerMs: 5000 };
+// A large message is awaited for as long as it takes at 100 kB a second. The largest map fits in 40 MiB.
+const DOWNLOAD_BYTES_PER_MS = 100;
+const MAX_DOWNLOAD_BYTES = 40 * 2 ** 20;
 const CLOSING = 2;
 const MAX_OPEN_REQUESTS = 256;
 
@@ -43,6 +46,8 @@ export class Socket {
   /** When a prompt answer was first expected since the last message. */
   #askedAt = Infinity;
   #pinged = false;
+  /** How long the next message may take to arrive, with a pong stuck behind it. */
+  #downloadMs = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
 
@@ -141,6 +146,7 @@ export class Socket {
   #receive(payload) {
     this.#heardAt = performance.now();
     this.#askedAt = Infinity;
+    this.#downloadMs = 0;
     if (this.#pinged) {
       this.#pinged = false;
       this.#checkSilence();
@@ -164,6 +170,9 @@ export class Socket {
       this.#greeting?.resolve();
       this.#greeting = null;
       this.#checkSilence();
+    }
+    if (type === "download" && data.bytes > 0) {
+      this.#downloadMs = Math.min(data.bytes, MAX_DOWNLOAD_BYTES) / DOWNLOAD_BYTES_PER_MS;
     }
     const request = this.#requests.get(id);
     if (request && type === "error") {
@@ -190,7 +199,7 @@ export class Socket {
     }
     this.#pinged = true;
     this.send({ type: "ping" });
-    this.#timer = setTimeout(() => this.fail("timeout"), this.#heartbeat.answerMs);
+    this.#timer = setTimeout(() => this.fail("timeout"), this.#heartbeat.answerMs + this.#downloadMs);
   }
 }
 
