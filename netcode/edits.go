@@ -43,6 +43,9 @@ func (c *Client) acceptCells(tick uint64, changes []CellChange) {
 func (c *Client) applyCells(tick uint64, changes []CellChange) {
 	c.predictor.stale = true
 	if c.options.OnDrawnCell != nil {
+		if len(c.edits.undrawn)+len(changes) > maxWaitingCells {
+			c.drawCellsUntil(maxTick) // early, rather than hold more
+		}
 		for _, change := range changes {
 			c.edits.undrawn = append(c.edits.undrawn, timedChange{change, tick})
 		}

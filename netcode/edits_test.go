@@ -1,6 +1,8 @@
 package netcode
 
 import (
+	"errors"
+	"strings"
 	"testing"
 	"time"
 )
@@ -38,5 +40,43 @@ func TestARefusedEditIsUndoneWhenTheWorldsTypeIsAnInterface(t *testing.T) {
 	s.run(time.Second)
 	if !wasLit || world.lit {
 		t.Errorf("the step lit the lamp: %v; it is still lit: %v", wasLit, world.lit)
+	}
+}
+
+// sendOneCell gives a client a change with no snapshot behind it.
+func sendOneCell(s *stage, c *Client) error {
+	w := s.server.stamped(cellsMessage)
+	w.uvar(1, 4)
+	w.uvar(0, 7)
+	w.uvar(0, 7)
+	w.bits(1, 8)
+	afterType := bitReader{data: w.finish()[1:]}
+	return c.receiveCells(&afterType) // after an error, Receive would go on to apply all that waits
+}
+
+func TestTooManyCellsThatWaitForASnapshotAreAnError(t *testing.T) {
+	s := newStage(t, nil)
+	a := s.watch("a", 0, 0)
+	s.lockstep()
+	a.edits.held = make([]timedChange, maxWaitingCells-1, maxWaitingCells)
+	must(t, sendOneCell(s, a.Client))
+	err := sendOneCell(s, a.Client)
+	if !errors.Is(err, ErrMalformed) || !strings.Contains(err.Error(), "at most 4194304 changed cells") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTooManyCellsThatWaitToBeDrawnAreDrawnEarly(t *testing.T) {
+	s := newStage(t, nil)
+	a := s.watch("a", 0, 0)
+	s.lockstep()
+	drawn := 0
+	a.options.OnDrawnCell = func(CellChange) { drawn++ }
+	a.edits.undrawn = make([]timedChange, maxWaitingCells-1, maxWaitingCells)
+	for _, want := range []int{0, maxWaitingCells} {
+		must(t, sendOneCell(s, a.Client))
+		if drawn != want {
+			t.Fatalf("%d cells are drawn, want %d", drawn, want)
+		}
 	}
 }

@@ -80,6 +80,9 @@ func (c *Client) receiveCells(r *bitReader) error {
 		cell := r.bits(8)
 		c.cells = append(c.cells, CellChange{int(x), int(y), uint8(cell)})
 	}
+	if len(c.edits.held)+len(c.cells) > maxWaitingCells {
+		r.fail("at most 4194304 changed cells may wait for a snapshot")
+	}
 	if err := r.end(); err != nil {
 		return err
 	}

@@ -44,6 +44,7 @@ const (
 	maxKnownWords   = 1 << 21 // of all the entities that a client knows
 	maxHeldWords    = 1 << 24 // of those and their recent past
 	maxCellChanges  = 1 << 20 // in one message
+	maxWaitingCells = 1 << 22 // changes that wait for their snapshot, and as many that wait to be drawn
 	minEntityWords  = 16      // what an entity counts for at least, for its bookkeeping
 	maxCommands     = 32      // unanswered, per client
 	viewSteps       = 16      // parts of a tick in an input's view time

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { Game } from "../src/game/game.js";
+import { MapEdits } from "../src/game/map-edits.js";
 import { GridMap } from "../src/grid/grid.js";
 import { MapLog } from "../src/grid/map-log.js";
 import { message, newEntity, snapshot, types, welcome } from "./messages.js";
@@ -108,6 +109,33 @@ test("a message may change only so many cells", () => {
     .varUint(7, 1)
     .varUint(4, 2 ** 20 + 1);
   assert.throws(() => game.receive(cells.finish(), 0), /number of changed cells/);
+});
+
+/** The edits of a map of 2 x 1 cells, and a batch that is a quarter of what may wait. */
+function smallMapEdits() {
+  const world = GridMap.decode(Uint8Array.of(1, 2, 1, 0, 8));
+  const edits = new MapEdits({ world, mapLog: { change() {} } }, { emit() {} });
+  const quarter = { cells: Array(2 ** 20).fill({ x: 0, y: 0, cell: 1 }), tick: 1 };
+  return { world, edits, quarter };
+}
+
+test("too many cells that wait for a snapshot are an error", () => {
+  const { world, edits, quarter } = smallMapEdits();
+  edits.run(() => world.set(1, 0, 1), 1);
+  for (let i = 0; i < 4; i++) edits.accept(quarter);
+  assert.throws(() => edits.accept(quarter), {
+    code: "bad_message",
+    message: /at most 4194304 changed cells/,
+  });
+});
+
+test("too many cells that wait to be drawn are drawn early", () => {
+  const { edits, quarter } = smallMapEdits();
+  const { drawnWorld } = edits;
+  for (const want of [0, 0, 0, 0, 1]) {
+    edits.accept(quarter);
+    assert.equal(drawnWorld.at(0, 0), want);
+  }
 });
 
 test("the map's log stays small under endless edits, and still brings a late copy up to date", () => {

@@ -1,3 +1,5 @@
+import { malformed } from "../codec/bits.js";
+
 /** @import { Emitter } from "../emitter.js" */
 /** @import { Difference } from "./game.js" */
 /** @import { GridMap, Trial } from "../grid/grid.js" */
@@ -5,6 +7,14 @@
 /** @import { Welcome } from "../codec/welcome.js" */
 
 /** @typedef {{cells: CellChange[], tick: number}} Batch */
+
+/** Of changes that wait for their snapshot, and as many that wait to be drawn. */
+const MAX_WAITING_CELLS = 2 ** 22;
+/** What a batch counts for at least, for its bookkeeping. */
+const MIN_BATCH_WEIGHT = 16;
+
+/** @type {(batch: Batch) => number} */
+const weigh = ({ cells }) => Math.max(cells.length, MIN_BATCH_WEIGHT);
 
 /** @type {(change: {x: number, y: number}) => string} */
 const keyOf = ({ x, y }) => `${x},${y}`;
@@ -23,12 +33,14 @@ export class MapEdits {
   #trials = [];
   /** The server's, which wait for the snapshot that says which inputs they include. @type {Batch[]} */
   #held = [];
+  #heldWeight = 0;
   /** Cells that may have changed, with the value that listeners know. @type {Map<string, CellChange & {own: boolean}>} */
   #unannounced = new Map();
   /** Made when it is first asked for. @type {GridMap | null} */
   #drawnWorld = null;
-  /** The server's, which wait for the drawn time. @type {(Batch & {due?: number})[]} */
+  /** The server's, which wait for the drawn time. @type {(Batch & {weight: number, due?: number})[]} */
   #undrawn = [];
+  #undrawnWeight = 0;
 
   /**
    * @param {Welcome} welcome
@@ -59,7 +71,11 @@ export class MapEdits {
   /** @param {Batch} batch the server's changes of one tick */
   accept(batch) {
     if (this.busy) {
+      if (this.#heldWeight + weigh(batch) > MAX_WAITING_CELLS) {
+        throw malformed(`at most ${MAX_WAITING_CELLS} changed cells may wait for a snapshot`);
+      }
       this.#held.push(batch);
+      this.#heldWeight += weigh(batch);
       return;
     }
     this.#apply(batch);
@@ -76,7 +92,9 @@ export class MapEdits {
     this.#welcome.mapLog.replace(message);
     this.#trials = [];
     this.#held = [];
+    this.#heldWeight = 0;
     this.#undrawn = [];
+    this.#undrawnWeight = 0;
     this.#unannounced.clear();
     this.#drawnWorld = null;
     this.stale = true;
@@ -142,6 +160,7 @@ export class MapEdits {
     }
     while (this.#held.length > 0 && this.#held[0].tick <= tick) {
       const [batch] = this.#held.splice(0, 1);
+      this.#heldWeight -= weigh(batch);
       for (const change of batch.cells) this.#note(change, world?.at(change.x, change.y) ?? 0, false);
       this.#apply(batch);
     }
@@ -172,10 +191,27 @@ export class MapEdits {
       if (batch.tick <= tick) batch.due ??= tick;
     }
     const passed = this.#undrawn.filter((batch) => (batch.due ?? Infinity) <= drawn);
-    this.#undrawn.splice(0, passed.length);
-    const drawnCells = this.#draw(due.concat(passed.flatMap(({ cells }) => cells)));
+    const drawnCells = this.#draw(due.concat(this.#takeUndrawn(passed.length)));
     if (changed.length > 0) this.#tell({ cells: changed, tick });
     if (drawnCells.length > 0) this.#events.emit("drawnCells", drawnCells);
+  }
+
+  /** @param {number} count of the oldest batches, whose changes are returned */
+  #takeUndrawn(count) {
+    const taken = this.#undrawn.splice(0, count);
+    for (const { weight } of taken) this.#undrawnWeight -= weight;
+    return taken.flatMap(({ cells }) => cells);
+  }
+
+  /** @param {Batch} batch waits for the drawn time; if too much does, the older ones are drawn early */
+  #drawLater(batch) {
+    const weight = weigh(batch);
+    if (this.#undrawnWeight + weight > MAX_WAITING_CELLS) {
+      const drawnCells = this.#draw(this.#takeUndrawn(this.#undrawn.length));
+      if (drawnCells.length > 0) this.#events.emit("drawnCells", drawnCells);
+    }
+    this.#undrawn.push({ ...batch, weight });
+    this.#undrawnWeight += weight;
   }
 
   /**
@@ -208,7 +244,7 @@ export class MapEdits {
     const { world, mapLog } = this.#welcome;
     if (world) mapLog.change(world, batch.cells);
     for (const { x, y, cell } of batch.cells) world?.set(x, y, cell);
-    if (this.#drawnWorld) this.#undrawn.push({ ...batch });
+    if (this.#drawnWorld) this.#drawLater(batch);
     this.stale = true;
   }
 
