@@ -60,6 +60,22 @@ func TestAClientThatComesBackTooLateIsToldWhatTookItsSeat(t *testing.T) {
 	}
 }
 
+func TestAClientThatWasAwayWhenItsGameCrashedIsToldSo(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newSite(t, room.Kind{}, nil)
+		away := s.seated("host", "away")[1]
+		away.conn.Close(transport.Lost)
+		settle()
+		_ = s.rooms.Room(away.state.RoomID).Post(func() { panic("a bug") })
+		settle()
+		s.expectSeatLost(away.token, room.GamePanic)
+
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.log.Reset() // a site fails its test for any panic in the log
+	})
+}
+
 func TestALonePlayerIsToldWhetherItStayedAwayOrTheServerRestarted(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newSite(t, dropIn, nil)

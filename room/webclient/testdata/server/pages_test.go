@@ -12,6 +12,7 @@ import (
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/lobby"
 	"github.com/gridtick/gridtick/room/webclient"
+	"github.com/gridtick/gridtick/transport"
 )
 
 // lobbyPage connects, and writes down what it hears.
@@ -41,6 +42,12 @@ func TestPages(t *testing.T) {
 	mux := http.NewServeMux()
 	mux.Handle("/ws", lobby.Handler(rooms, nil))
 	mux.Handle("/gridtick/", webclient.Handler())
+	portal := transport.Options{Origins: []string{"null"}}
+	mux.Handle("/portal/ws", lobby.Handler(rooms, &lobby.Options{Transport: portal}))
+	mux.HandleFunc("/portal/gridtick/", func(w http.ResponseWriter, request *http.Request) {
+		w.Header().Set("Access-Control-Allow-Origin", "*") // stands in for a library that is bundled with the page
+		webclient.Handler().ServeHTTP(w, request)
+	})
 	mux.HandleFunc("/lobby/", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, lobbyPage) })
 	mux.HandleFunc("/blank", func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, "<!doctype html><title>blank</title>")
