@@ -264,7 +264,7 @@ func (m *Manager) reasonForRoamer(c *Client) Reason {
 		return transport.Lost
 	}
 	for _, r := range m.rooms {
-		if r.keeper != nil && r.keeper.writer.hasRecord() && s.keeps(r.kind) {
+		if r.keeper != nil && r.keeper.writer.latestValue() != nil && s.keeps(r.kind) {
 			return transport.Lost
 		}
 	}

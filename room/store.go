@@ -18,6 +18,7 @@ import (
 //	writer.go      writes it, on another goroutine, by compare-and-swap
 //	handoff.go     stops a room with a last checkpoint
 //	ending.go      what becomes of the record when a room stops
+//	leftover.go    removes it later, if the store is down
 //	adopt.go       takes a record over
 //	restore.go     makes a room of it
 //	startup.go     adopts every record, on a server that is on its own
@@ -53,9 +54,11 @@ type storage struct {
 	ctx        context.Context // ends storePatience after Shutdown
 	stop       context.CancelFunc
 	calls      chan struct{} // has an element for each call of a writer
-	writers    atomic.Int64  // how many have a change to make
 	unsaveable sync.Map      // each *Kind whose game has turned out to be no Saver
 	restoring  restoring
+	leftovers  leftovers
+	// By room id, the Record of a take that failed, and may have happened all the same.
+	unsureTakes sync.Map
 
 	written, failed, slow, setAside atomic.Uint64
 }

@@ -9,12 +9,8 @@ import (
 	"time"
 )
 
-const (
-	// slowWrite is how long a write may take before it is logged and counted.
-	slowWrite = time.Second
-	// manyWriters is how many may be at work before those that can be spared give up.
-	manyWriters = 256
-)
+// slowWrite is how long a write may take before it is logged and counted.
+const slowWrite = time.Second
 
 // writer makes one room's changes to its record, in order, on a goroutine that
 // runs only while there is one to make. A later change replaces one that waits,
@@ -103,8 +99,6 @@ func (w *writer) start(durable, release func()) bool {
 
 func (w *writer) run(release func()) {
 	defer release()
-	w.storage.writers.Add(1)
-	defer w.storage.writers.Add(-1)
 	for {
 		w.mu.Lock()
 		c := w.next
@@ -120,20 +114,14 @@ func (w *writer) run(release func()) {
 			w.finish(c, durable)
 		case errors.Is(err, Moved):
 			w.lose()
-		case w.mayGiveUp(*c):
+		case c.value == nil:
+			w.removeLater(c.setAside)
 			w.finish(c, nil)
 		case !sleep(w.storage.ctx, storeRetry):
 			w.room.logger.Error("the room's last change did not reach the store", "error", err)
 			w.finish(c, nil)
 		}
 	}
-}
-
-// mayGiveUp keeps the rooms that come and go while the store is down from piling up.
-// Such a room can have left only a blank record, which the next server to meet it
-// removes. A room with saves goes on trying, since its record holds up logins.
-func (w *writer) mayGiveUp(c change) bool {
-	return c.value == nil && w.version == 0 && w.room.kind.Saves == nil && w.storage.writers.Load() > manyWriters
 }
 
 func (w *writer) finish(c *change, durable []func()) {
@@ -235,7 +223,7 @@ func (w *writer) put(ctx context.Context, value []byte) error {
 	if err == nil && !ok {
 		// An attempt that failed earlier may have happened, then or since.
 		var found stored
-		found, err = w.readOwn(ctx)
+		found, err = s.readOwn(ctx, w.room.id, w.name)
 		if err == nil {
 			version, ok, err = s.store.Put(ctx, roomsCollection, name, value, found.version)
 		}
@@ -258,14 +246,19 @@ func (w *writer) remove(ctx context.Context, setAside bool) error {
 	if w.version == 0 && !w.unsure {
 		return nil
 	}
-	found, err := w.readOwn(ctx)
+	return w.storage.removeOwn(ctx, w.room.id, w.name, setAside)
+}
+
+// removeOwn does nothing if the record is gone, or is another writer's.
+func (s *storage) removeOwn(ctx context.Context, roomID, writer string, setAside bool) error {
+	found, err := s.readOwn(ctx, roomID, writer)
 	if errors.Is(err, Moved) {
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	return w.storage.remove(ctx, found, setAside)
+	return s.remove(ctx, found, setAside)
 }
 
 // remove returns errChanged if the record is no longer the one that was found.
@@ -298,9 +291,9 @@ func (s *storage) copyAside(ctx context.Context, name string, value []byte) erro
 }
 
 // readOwn returns Moved if there is no record too: the room may have ended on another node.
-func (w *writer) readOwn(ctx context.Context) (stored, error) {
-	found, err := w.storage.read(ctx, w.room.id)
-	if errors.Is(err, NotFound) || err == nil && found.header.Writer != w.name {
+func (s *storage) readOwn(ctx context.Context, roomID, writer string) (stored, error) {
+	found, err := s.read(ctx, roomID)
+	if errors.Is(err, NotFound) || err == nil && found.header.Writer != writer {
 		return stored{}, Moved
 	}
 	return found, err
@@ -332,8 +325,9 @@ func (w *writer) isTooSlow() bool {
 	return w.tooSlow
 }
 
-func (w *writer) hasRecord() bool {
+// latestValue is nil if the room has no record, or is to have none.
+func (w *writer) latestValue() []byte {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.latest.value != nil
+	return w.latest.value
 }
