@@ -39,7 +39,8 @@ func (r *Room) Post(f func()) error {
 // Go runs slow work on a goroutine of its own, and then done, with the result,
 // on the room's. It is safe from any goroutine. The work must not touch the
 // room or the game. When the room closes, the context ends and done does not
-// run; it does run if only the game has ended. A panic in either closes the room.
+// run. It does run if only the game has ended, and however many posts are
+// waiting. A panic in either closes the room.
 func Go[T any](r *Room, work func(context.Context) (T, error), done func(T, error)) {
 	fail := func() { r.enqueue(func() { r.Close(GamePanic) }) }
 	run := func() {

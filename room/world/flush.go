@@ -43,13 +43,21 @@ func (k *keeper[S]) arm() {
 	})
 }
 
-// post is Room.Post for work that a full inbox must not drop.
+// post runs f on the room's goroutine, unless the room closes first. Room.Post would refuse f while the game has filled
+// the inbox, and then saves would go unwritten, or a trade unanswered.
 func post(r *room.Room, f func()) {
 	err := r.Post(f)
 	if errors.Is(err, room.Busy) {
-		nothing := func(context.Context) (struct{}, error) { return struct{}{}, nil }
-		room.Go(r, nothing, func(struct{}, error) { f() })
+		postPastTheLimit(r, f)
 	}
+}
+
+// postPastTheLimit gives f to room.Go as the callback of no work, since that callback is never refused. Trying Post
+// again would not do: the game may keep the inbox full.
+func postPastTheLimit(r *room.Room, f func()) {
+	noWork := func(context.Context) (struct{}, error) { return struct{}{}, nil }
+	done := func(struct{}, error) { f() }
+	room.Go(r, noWork, done)
 }
 
 // flushSoon is for what somebody waits for: a trade, or a save to be given up. It needs k.mu.
@@ -136,13 +144,20 @@ func (k *keeper[S]) write(ctx context.Context, b *batch[S]) {
 		k.noteTraded(b, err)
 	}
 	writing.Wait()
-	for c := range b.entries {
+	for c, e := range b.entries {
+		if e.wasGivenUp(c) {
+			return // that is no failure, and any other shows again at the next try
+		}
 		if c.content != nil { // one with none may never have been held
 			err = cmp.Or(err, c.err)
 		}
 	}
 	k.report(err)
 }
+
+// wasGivenUp reports whether a write failed because the room's earlier life had made it. Nobody else could have taken a
+// save that is in a checkpoint.
+func (e *entry[S]) wasGivenUp(c *change) bool { return e.mayBeGone && errors.Is(c.err, errLeaseLost) }
 
 // noteWritten needs k.mu.
 func (k *keeper[S]) noteWritten(e *entry[S], c *change) {
@@ -169,8 +184,7 @@ func (k *keeper[S]) noteTraded(b *batch[S], err error) {
 	defer k.mu.Unlock()
 	for _, c := range b.together {
 		e := b.entries[c]
-		// Nobody could take a save that is in a checkpoint, so the room's earlier life had traded and given it up.
-		gaveUp := e.mayBeGone && errors.Is(c.err, errLeaseLost)
+		gaveUp := e.wasGivenUp(c) // after its trade
 		if gaveUp || err == nil && e.trade <= b.trades {
 			e.trade = 0
 		}
