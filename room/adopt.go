@@ -190,11 +190,13 @@ func (s *storage) take(ctx context.Context, found *stored) error {
 	found.value = encodeRecord(*h, found.body)
 	version, ok, err := s.store.Put(ctx, roomsCollection, recordName(h.Room), found.value, found.version)
 	if err != nil {
+		s.unsureTakes.Store(h.Room, h.Record)
 		return unavailable(err)
 	}
 	if !ok {
 		return Moved
 	}
+	s.unsureTakes.Delete(h.Room)
 	found.version = version
 	return nil
 }

@@ -34,6 +34,8 @@ func (r *Room) review() {
 // decision and the unlisting.
 func (r *Room) closeIfUnwanted() {
 	empty := r.mayEmpty && r.listing.Players == 0 && !r.kind.Persistent
+	// Once the room is gone, another node may take a save that it has yet to write.
+	r.waitsForSaves = empty && !r.savesAreGivenUp()
 	switch {
 	case r.listing.closed:
 		return
@@ -41,7 +43,7 @@ func (r *Room) closeIfUnwanted() {
 		r.Close(Shutdown)
 	case empty && r.listing.hang.letGo:
 		r.Close(Hung)
-	case empty:
+	case empty && !r.waitsForSaves:
 		r.Close(Empty)
 	default:
 		return

@@ -104,9 +104,11 @@ func (r *Room) step() {
 	if r.game == nil || r.closing != "" {
 		return
 	}
-	r.tick++
-	r.runTimers()
-	r.guard(r.game.Tick)
+	if !r.waitsForSaves {
+		r.tick++
+		r.runTimers()
+		r.guard(r.game.Tick)
+	}
 	r.settle()
 	r.flush()
 	r.traffic.report(r.manager)

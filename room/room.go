@@ -57,6 +57,8 @@ type Room struct {
 	closing    Reason // set once the room is to close
 	onClose    func(*Room, Reason)
 
+	waitsForSaves bool // it is empty, and its game stands still until the room can close
+
 	posts    []func()  // taken from the inbox, and not yet run
 	deferred []func()  // changes that wait for the current callback to return
 	released []*Client // to be given their own goroutines once no Poll is running

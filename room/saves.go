@@ -29,7 +29,8 @@ type RoomSaves interface {
 	// Encode returns JSON for the room's checkpoint, and Restore takes it back.
 	Encode() []byte
 	Restore(saved []byte) error
-	// Idle reports whether every save is written and given up.
+	// Idle reports whether every save is written and given up. It must call nothing of
+	// the manager. An empty room stays open until then, and asks again after each post.
 	Idle() bool
 	// Close is the last call. It comes again if game code ends the room's goroutine.
 	Close(why Reason)
@@ -53,9 +54,10 @@ func (m *Manager) Route(ctx context.Context, req Request) (Request, error) {
 	return routed, err
 }
 
-// wake adopts a stored room that no node would otherwise run: one that is asleep, or
-// that another process left after this one's Restore. Its checkpoint may hold a
-// player's save, which no other room can take. A failure shows when the seat is reserved.
+// wake adopts a stored room that no node would otherwise run: one that is asleep, that
+// another process left after this one's Restore, or that this one took without knowing.
+// Its checkpoint may hold a player's save, which no other room can take. A failure shows
+// when the seat is reserved.
 func (m *Manager) wake(ctx context.Context, roomID string) {
 	if _, runs := m.findAnywhere(roomID); runs {
 		return
@@ -64,7 +66,10 @@ func (m *Manager) wake(ctx context.Context, roomID string) {
 	alone := m.alone()
 	ctx, cancel := context.WithTimeout(ctx, storePatience)
 	defer cancel()
-	_, _ = m.Adopt(ctx, roomID, func(record Record) bool { return record.Asleep || alone && record.Owner != s.node })
+	_, _ = m.Adopt(ctx, roomID, func(record Record) bool {
+		unsure, _ := s.unsureTakes.Load(record.Room)
+		return record.Asleep || alone && record.Owner != s.node || unsure == record
+	})
 }
 
 func (m *Manager) kindWithSaves(req Request) *Kind {
@@ -146,6 +151,8 @@ func (r *Room) life() string {
 }
 
 func (p *Player) hasSave() bool { return p.room.saves != nil && !p.bot && !p.spectator }
+
+func (r *Room) savesAreGivenUp() bool { return r.saves == nil || r.saves.Idle() }
 
 // leaveSave keeps what a panic may have left half changed out of the store.
 func (r *Room) leaveSave(p *Player) {

@@ -259,4 +259,7 @@ func (k *keeper[S]) drop(e *entry[S]) {
 		k.world.leaving.CompareAndDelete(leaver{k.manager, e.lease.name}, e.released)
 		close(e.released)
 	}
+	if len(k.entries) == 0 {
+		k.flushSoon() // which wakes the room: an empty one has been waiting to close
+	}
 }

@@ -98,7 +98,7 @@ func (k *keeper[S]) claim(ctx context.Context, e *entry[S], req room.Request, st
 	if err != nil {
 		return err
 	}
-	err = k.admit(ctx, req, stored.content, e.value)
+	err = k.admit(ctx, e, req, stored)
 	if err != nil {
 		return notAdmitted{err}
 	}
@@ -112,17 +112,30 @@ func (k *keeper[S]) claim(ctx context.Context, e *entry[S], req room.Request, st
 	return err
 }
 
-func (k *keeper[S]) admit(ctx context.Context, req room.Request, stored content, value *S) error {
+func (k *keeper[S]) admit(ctx context.Context, e *entry[S], req room.Request, stored record) error {
 	o := &k.world.options
+	wrongZone := k.zone != "" && !o.AnyZone && k.zone != k.world.homeOf(stored.content)
 	switch {
 	case req.Transfer != nil:
 		return nil
-	case k.zone != "" && !o.AnyZone && k.zone != k.world.homeOf(stored):
+	case wrongZone && req.QuickMatch:
+		k.undoDoor(ctx, e, stored)
+		return room.Unavailable
+	case wrongZone:
 		return WrongZone
 	case o.Admit != nil:
-		return o.Admit(ctx, req.Identity, value)
+		return o.Admit(ctx, req.Identity, e.value)
 	}
 	return nil
+}
+
+// undoDoor is for a login that was routed here because the save named this room as its holder, though a crash or a
+// timeout had kept the player from arriving. With no holder, the next login is routed to the zone before the door.
+func (k *keeper[S]) undoDoor(ctx context.Context, e *entry[S], stored record) {
+	if stored.Holder != nil {
+		stored.Holder = nil
+		_, _ = k.ledger.put(ctx, &e.lease, stored) // if it fails, the next login comes here too
+	}
 }
 
 // isLoaded is true for a second login that arrives beside the first.
