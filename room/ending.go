@@ -62,7 +62,7 @@ func (r *Room) endingAfterPanic() ending {
 	switch {
 	case r.kind.Persistent && k.lastBody != nil && k.restored == nil && k.header.Tries < maxTriesOfWorld:
 		return restarting
-	case r.kind.Zoned && k.restored == nil && r.holdsSaves():
+	case r.kind.Zoned && k.restored == nil && r.saves != nil && holdsSaves(k.lastBody):
 		return afresh
 	case r.tick < k.probation:
 		r.logger.Error("the game panicked after its restore, so its checkpoint is set aside", "reason", GamePanic)
@@ -73,6 +73,7 @@ func (r *Room) endingAfterPanic() ending {
 
 func (r *Room) removeRecord() {
 	k := r.keeper
+	k.lastBody = nil // the room stays in memory until its players' saves are written
 	remove := change{setAside: k.ending == faulty}
 	if k.restored == nil {
 		k.writer.submit(remove, nil)
@@ -102,28 +103,62 @@ func (r *Room) writeAndWait(c change) bool {
 	}
 }
 
-// maxHungLives is how many stuck goroutines one room may have. Each may be using a processor.
+// maxHungLives is how many stuck goroutines a room may have before its checkpoint is blamed.
 const maxHungLives = 3
 
 // restartAfterHang takes a hung room over as if its node had frozen, since its players cannot
 // log in while it holds their saves. It runs on any goroutine but the room's.
 func (r *Room) restartAfterHang() {
-	if r.keeper == nil || r.kind.Saves == nil {
+	if r.kind.Saves == nil {
 		return
 	}
+	hasRecord := r.keeper != nil && r.keeper.writer.submitAgain(r.replaceHungRoom)
+	if hasRecord {
+		return
+	}
+	r.publish(func(l *listing) {
+		if l.hang.letGo {
+			r.withdraw(Hung)
+			r.enqueue(func() { r.Close(Hung) })
+		}
+	})
+}
+
+// replaceHungRoom runs on the writer's goroutine, so no write is under way.
+func (r *Room) replaceHungRoom() {
 	m := r.manager
 	w := r.keeper.writer
-	w.submitAgain(func() { // so that no write is under way
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		if !r.listing.hang.letGo || r.listing.closed || m.countLives(r.id) >= maxHungLives {
-			return
+	var stillHung bool
+	var lives int
+	r.publish(func(l *listing) {
+		stillHung = l.hang.letGo && !l.closed
+		lives = m.countLives(r.id)
+		if stillHung {
+			w.lose()
 		}
-		w.lose()
-		r.withdraw(Hung)
-		go r.logger.Warn("the room restarts from its checkpoint", "reason", Hung)
-		go m.adoptAgain(Record{Room: r.id, Owner: w.storage.node})
 	})
+	if !stillHung {
+		return
+	}
+	if lives < maxHungLives {
+		r.logger.Warn("the room restarts from its checkpoint", "reason", Hung)
+	} else {
+		r.logger.Error("the room keeps hanging, so its checkpoint is set aside", "reason", Hung)
+		_ = w.attempt(r.setAsideAfterHangs()) // it is logged, and the checkpoint has one more try
+	}
+	r.publish(func(*listing) { r.withdraw(Hung) })
+	go m.adoptAgain(Record{Room: r.id, Owner: w.storage.node})
+}
+
+// setAsideAfterHangs leaves nothing to restart unless there are saves to write, since each
+// hang may cost a processor. A zone opens again when somebody enters it.
+func (r *Room) setAsideAfterHangs() change {
+	spoilt := r.keeper.writer.latestValue()
+	_, body, _ := decodeRecord(spoilt) // with no body it holds no saves
+	if r.kind.Zoned && holdsSaves(body) {
+		return r.startAfresh(spoilt)
+	}
+	return change{setAside: true}
 }
 
 // countLives needs m.mu.
@@ -144,6 +179,7 @@ func (r *Room) restartIfDue() {
 	}
 	next := change{value: encodeRecord(k.lastHeader, k.lastBody)}
 	if k.ending == afresh {
+		r.logger.Error("the zone keeps panicking, so its checkpoint is set aside and it starts afresh", "reason", GamePanic)
 		next = r.startAfresh(next.value)
 	} else {
 		r.logger.Warn("the world restarts from its checkpoint", "reason", GamePanic)

@@ -132,7 +132,7 @@ func (r *Room) sleepIfEmpty() {
 }
 
 func (r *Room) trySleep() {
-	may := r.saves == nil || r.saves.Idle()
+	may := r.savesAreGivenUp()
 	r.publish(func(l *listing) {
 		may = may && len(l.seats) == 0 && r.mayMove(false)
 		l.departing = may // under the same lock, so that nobody gets a seat in between
@@ -149,22 +149,20 @@ func (r *Room) trySleep() {
 	})
 }
 
-// holdsSaves reports whether the last checkpoint has players with saves.
-func (r *Room) holdsSaves() bool {
-	saved, _, err := decodeBody(r.keeper.lastBody)
+// holdsSaves reports whether a checkpoint of a kind with saves has players who have one.
+func holdsSaves(body []byte) bool {
+	saved, _, err := decodeBody(body)
 	hasSave := func(member savedMember) bool { return !member.Bot && !member.Request.Spectator }
-	return err == nil && r.saves != nil && slices.ContainsFunc(saved.Members, hasSave)
+	return err == nil && slices.ContainsFunc(saved.Members, hasSave)
 }
 
-// startAfresh replaces the checkpoint of a zone that keeps panicking. Some of the saves
+// startAfresh replaces the record of a zone that keeps panicking or hanging. Some of the saves
 // in it may be written and others not, so the next life gets those, to write them all.
 func (r *Room) startAfresh(spoilt []byte) change {
-	k := r.keeper
-	r.logger.Error("the zone keeps panicking, so its checkpoint is set aside and it starts afresh", "reason", GamePanic)
-	k.writer.storage.setAside.Add(1)
-	old, _, _ := decodeBody(k.lastBody) // holdsSaves has read it
-	body := encodeBody(&savedRoom{Properties: old.Properties, Secret: rand.Text(), Saves: old.Saves}, nil)
-	next := k.lastHeader
+	r.keeper.writer.storage.setAside.Add(1)
+	next, oldBody, _ := decodeRecord(spoilt) // this room has encoded it
 	next.Tries = 0
+	old, _, _ := decodeBody(oldBody) // holdsSaves has read it
+	body := encodeBody(&savedRoom{Properties: old.Properties, Secret: rand.Text(), Saves: old.Saves}, nil)
 	return change{value: encodeRecord(next, body), spoilt: spoilt}
 }

@@ -68,6 +68,7 @@ type site struct {
 	zone, match room.Kind
 	unsaveable  bool
 	clustered   bool
+	onNewGame   func(*room.Room)
 	onJoin      func(*room.Player)
 
 	world   *world.World[save]
@@ -120,7 +121,10 @@ func (s *site) logged() string {
 	return s.log.String()
 }
 
-func (s *site) newGame(*room.Room) (room.Game, error) {
+func (s *site) newGame(r *room.Room) (room.Game, error) {
+	if s.onNewGame != nil {
+		s.onNewGame(r)
+	}
 	if s.unsaveable {
 		return &field{site: s}, nil
 	}

@@ -112,30 +112,88 @@ func TestAZoneRestartsFromItsCheckpointAfterAPanic(t *testing.T) {
 	})
 }
 
-func TestAHungZoneRestartsFromItsCheckpointTwiceAtMost(t *testing.T) {
+func TestAHungZoneRestartsFromItsCheckpointTwiceAndThenAfresh(t *testing.T) {
 	run(t, func(t *testing.T, s *site) {
-		s.start()
+		v := s.start()
 		ann := s.login("ann")
+		// So that only the checkpoint has her level.
+		v.link.setFault(func(call, collection string) (delay time.Duration, before, after bool) {
+			return 0, call == "put" && collection == "saves", false
+		})
+		town := ann.Room().ID
 		ann.drop("coin")
 		ann.change(level(1))
 		wake := make(chan struct{})
 		defer close(wake)
-		hang := func() {
+		for hangs, ground := range []string{"[coin]", "[coin]", "[]", "[]"} {
 			s.pass(6 * time.Second)
 			ann.change(func(mine *save) {
 				mine.Level = 2
 				<-wake
 			})
+			if hangs == 2 {
+				v.link.setFault(nil)
+			}
 			s.pass(10 * time.Second)
-		}
-		for range 2 {
-			hang()
 			ann = s.login("ann")
-			expect(t, "ground", ann.ground(), "[coin]")
+			expect(t, "room", ann.Room().ID, town)
+			expect(t, "ground", ann.ground(), ground)
 			expect(t, "level", ann.save().Level, 1)
 		}
-		hang()
-		expect(t, "after a third hang", s.refusal("ann"), room.Hung)
+		expect(t, "checkpoints set aside", v.Stats().CheckpointsSetAside, 2)
+	})
+}
+
+func TestAZoneThatHangsByItselfIsNotRestartedWithoutEnd(t *testing.T) {
+	run(t, func(t *testing.T, s *site) {
+		wake := make(chan struct{})
+		defer close(wake)
+		s.onNewGame = func(r *room.Room) { r.After(10*r.TickRate(), func() { <-wake }) }
+		v := s.start()
+		s.login("ann").change(level(1))
+		s.pass(2 * time.Minute)
+		expect(t, "stuck goroutines", v.Stats().Hung, 4)
+		expect(t, "level", s.login("ann").save().Level, 1)
+	})
+}
+
+func TestAMatchEndsAtItsThirdHang(t *testing.T) {
+	run(t, func(t *testing.T, s *site) {
+		s.start()
+		wake := make(chan struct{})
+		defer close(wake)
+		ann := s.connect("ann")
+		s.must(s.wait(ann.QuickMatch(client.Request{Kind: "duel"})))
+		ann.change(level(1))
+		for _, kind := range []string{"duel", "duel", "zone"} {
+			s.pass(2 * time.Second)
+			ann.change(func(*save) { <-wake })
+			s.pass(5 * time.Second)
+			ann = s.login("ann")
+			expect(t, "kind", ann.Room().Kind, kind)
+			expect(t, "level", ann.save().Level, 1)
+		}
+	})
+}
+
+func TestAHungMatchThatHasNoCheckpointLetsItsPlayersLogIn(t *testing.T) {
+	run(t, func(t *testing.T, s *site) {
+		s.unsaveable = true
+		s.start()
+		wake := make(chan struct{})
+		defer close(wake)
+		// Only the first shows the server that this kind cannot be saved.
+		for round := 1; round <= 2; round++ {
+			ann := s.connect("ann")
+			s.must(s.wait(ann.QuickMatch(client.Request{Kind: "duel"})))
+			ann.change(level(round))
+			s.pass(2 * time.Second)
+			ann.change(func(*save) { <-wake })
+			s.pass(10 * time.Second)
+			ann = s.login("ann")
+			expect(t, "level", ann.save().Level, round)
+			s.must(s.wait(ann.Leave()))
+		}
 	})
 }
 
