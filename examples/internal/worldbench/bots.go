@@ -38,7 +38,7 @@ func runBots(ctx context.Context) error {
 				c, err := join(ctx, n)
 				if err != nil {
 					log.Printf("bot %d: %v", n, err)
-					return
+					continue
 				}
 				joined <- c
 			}

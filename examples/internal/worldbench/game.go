@@ -1,8 +1,6 @@
 package main
 
 import (
-	"context"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -10,13 +8,10 @@ import (
 	"sync"
 	"time"
 
-	json "github.com/goccy/go-json"
-
 	"github.com/gridtick/gridtick/gridmap"
 	"github.com/gridtick/gridtick/netcode"
 	"github.com/gridtick/gridtick/room"
 	"github.com/gridtick/gridtick/room/match"
-	"github.com/gridtick/gridtick/room/store"
 	"github.com/gridtick/gridtick/room/world"
 )
 
@@ -120,37 +115,4 @@ func (g *game) takeDoorTimes() (sorted []time.Duration) {
 	sorted = slices.Sorted(slices.Values(g.doorTimes))
 	g.doorTimes = nil
 	return sorted
-}
-
-// checkSaves reads the store as an operator would, after the server has stopped.
-func (g *game) checkSaves(ctx context.Context, saves store.Store) error {
-	names, err := saves.List(ctx, g.collection)
-	if err != nil {
-		return err
-	}
-	right := 0
-	coins := 0
-	for _, name := range names {
-		value, _, err := saves.Get(ctx, g.collection, name)
-		if err != nil {
-			return err
-		}
-		var record struct {
-			Identity string
-			Save     progress
-		}
-		err = json.Unmarshal(value, &record)
-		if err != nil {
-			return err
-		}
-		coins += record.Save.Coins
-		if record.Save.Coins == g.coins[record.Identity] {
-			right++
-		}
-	}
-	fmt.Printf("saves: %d of %d have every coin, %d in all\n", right, *bots, coins)
-	if right != *bots {
-		return fmt.Errorf("%d saves are wrong or missing", *bots-right)
-	}
-	return nil
 }
