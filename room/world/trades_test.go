@@ -1,6 +1,7 @@
 package world_test
 
 import (
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -48,4 +49,41 @@ func TestATradeIsHeardOfThoughTheRoomsInboxIsFull(t *testing.T) {
 		s.pass(3 * time.Second)
 		expect(t, "heard", heard.Load(), true)
 	})
+}
+
+// Nothing says which saves name an outcome, so one that a crash has left cannot safely be deleted.
+func TestACrashInATradeLeavesNothingInTheSavesAndAtMostOneOutcome(t *testing.T) {
+	withAndWithoutCheckpoints(t, func(t *testing.T, s *site) {
+		v := s.start()
+		for writes := range 9 {
+			ann, bob := s.login("ann"), s.login("bob")
+			s.pass(6 * time.Second)
+			before := len(s.outcomes())
+			left := writes
+			v.link.setFault(func(call, _ string) (delay time.Duration, before, after bool) {
+				if call != "get" {
+					left--
+				}
+				return 0, left < 0, false
+			})
+			give(s, ann, bob, nil)
+			v.kill()
+			v = s.start()
+			for _, who := range []string{"ann", "bob"} {
+				s.login(who)
+				s.pass(period)
+				expect(t, "a trade in the save of "+who, strings.Contains(s.raw(who), "trade"), false)
+			}
+			if more := len(s.outcomes()) - before; more > 1 {
+				t.Errorf("a crash after %d writes left %d outcomes", writes, more)
+			}
+		}
+	})
+}
+
+func (s *site) outcomes() []string {
+	s.t.Helper()
+	names, err := s.disk.List(s.t.Context(), "saves-trades")
+	s.must(err)
+	return names
 }
