@@ -82,12 +82,7 @@ func (s *socket) heard(now time.Time) {
 	s.downloadTime = 0
 }
 
-// download is the server's notice that its next message is large.
-type download struct {
-	Bytes int `json:"bytes"`
-}
-
-func (s *socket) expectDownload(next download) {
+func (s *socket) expectDownload(next lobbymsg.Download) {
 	s.downloadTime = time.Duration(min(max(next.Bytes, 0), maxMessage)) * downloadTimePerByte
 }
 

@@ -1,9 +1,8 @@
 package match
 
 import (
-	"fmt"
-
 	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/transport"
 )
 
@@ -14,7 +13,8 @@ const largeMessage = 256 << 10
 // there, and would take the wait for a dead link.
 func (p *Player) announce(size int) {
 	p.downloading = size
-	p.Send(transport.Message{Text: true, Data: fmt.Appendf(nil, `{"type":"download","data":{"bytes":%d}}`, size)})
+	notice, _ := lobbymsg.Encode("download", 0, lobbymsg.Download{Bytes: size}) // a number always encodes
+	p.Send(transport.Message{Text: true, Data: notice})
 }
 
 // sendLast sends what waits for a player who is leaving. If one map is still on its way, a second might not fit behind

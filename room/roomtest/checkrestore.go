@@ -14,6 +14,7 @@ import (
 	"github.com/gridtick/gridtick/gridmap"
 	"github.com/gridtick/gridtick/netcode"
 	"github.com/gridtick/gridtick/room"
+	"github.com/gridtick/gridtick/room/internal/lobbymsg"
 	"github.com/gridtick/gridtick/room/lobby"
 	"github.com/gridtick/gridtick/room/match"
 	"github.com/gridtick/gridtick/transport"
@@ -110,7 +111,8 @@ func newStandIn(c *Client, p *process) *standIn {
 		c.server.check(c.script.setInput(in.game))
 	}
 	p.lobby.Serve(far, c.script.identity)
-	resume := fmt.Appendf(nil, `{"type":"resume","data":{"token":%q}}`, *c.script.seatToken.Load())
+	resume, err := lobbymsg.Encode("resume", 0, lobbymsg.Seat{Token: *c.script.seatToken.Load()})
+	c.server.check(err)
 	c.server.check(near.Send(transport.Message{Text: true, Data: resume}))
 	c.server.check(near.Flush())
 	synctest.Wait()

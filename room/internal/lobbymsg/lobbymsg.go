@@ -182,6 +182,11 @@ type Member struct {
 	Bot       bool   `json:"bot,omitempty"`
 }
 
+// Download is the data of download: the server's notice that its next message is large.
+type Download struct {
+	Bytes int `json:"bytes"`
+}
+
 // Left is the data of member_left, and without ID of left and seat_lost.
 type Left struct {
 	ID     string `json:"id,omitempty"`
