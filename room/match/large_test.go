@@ -70,6 +70,14 @@ func (g *largeGame) joinSlowly(bytesPerSecond int) {
 	})
 }
 
+// playingSlowly has begun on a link over which the map takes longer than a heartbeat.
+func playingSlowly(t *testing.T) *largeGame {
+	g := newLargeGame(t)
+	g.joinSlowly(80_000)
+	g.await(g.Game().Playing)
+	return g
+}
+
 // A slowLink is a server's end on which each large message holds up all output for the time that it would take.
 type slowLink struct {
 	transport.Conn
@@ -156,9 +164,7 @@ func TestAMapLargerThanTheBacklogCrossesASocketOnJoiningResumingAndResending(t *
 
 func TestAMapThatTakesLongerThanAHeartbeatDropsNobody(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g := newLargeGame(t)
-		g.joinSlowly(80_000)
-		g.await(g.Game().Playing)
+		g := playingSlowly(t)
 		g.resendMap()
 		g.expectDials(1)
 	})
@@ -166,9 +172,7 @@ func TestAMapThatTakesLongerThanAHeartbeatDropsNobody(t *testing.T) {
 
 func TestAGameThatEndsWithTwoMapsUnsentDropsNobody(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g := newLargeGame(t)
-		g.joinSlowly(80_000)
-		g.await(g.Game().Playing)
+		g := playingSlowly(t)
 		for cell := range gridmap.Cell(2) {
 			g.do(func(m *match.Match) { m.Map().Define(8+cell, gridmap.BlocksSight) })
 			time.Sleep(100 * time.Millisecond)

@@ -22,10 +22,6 @@ func placeOnJoin(s *site) {
 	}
 }
 
-func slow(each time.Duration) func(string, string) (delay time.Duration, before, after bool) {
-	return func(string, string) (delay time.Duration, before, after bool) { return each, false, false }
-}
-
 // step is half of the time that a call of the store takes in crashAtADoor.
 const step = 5 * time.Millisecond
 

@@ -35,6 +35,14 @@ func (l *link) setFault(fault func(call, collection string) (delay time.Duration
 
 func down(string, string) (delay time.Duration, before, after bool) { return 0, true, false }
 
+func slow(each time.Duration) func(string, string) (delay time.Duration, before, after bool) {
+	return func(string, string) (delay time.Duration, before, after bool) { return each, false, false }
+}
+
+func refusesSaves(call, collection string) (delay time.Duration, before, after bool) {
+	return 0, call == "put" && collection == "saves", false
+}
+
 func (l *link) call(name, collection string, do func() error) error {
 	var delay time.Duration
 	var before, after bool

@@ -153,9 +153,7 @@ func TestARestartAtAnyMomentOfATransferLosesNoSeat(t *testing.T) {
 			v := s.start()
 			s.login("bob").move("cave")
 			ann := s.login("ann")
-			v.link.setFault(func(string, string) (delay time.Duration, before, after bool) {
-				return 10 * time.Millisecond, false, false
-			})
+			v.link.setFault(slow(10 * time.Millisecond))
 			ann.change(level(1))
 			ann.do(func(_ *room.Room, me *room.Player) { s.world.Move("cave", nil, func(error) {}, me) })
 			time.Sleep(wait)

@@ -60,9 +60,7 @@ func TestADoorWorksAtEachMomentOfItsZonesClosing(t *testing.T) {
 	for wait := 950 * time.Millisecond; wait < 1100*time.Millisecond; wait += 5 * time.Millisecond {
 		run(t, func(t *testing.T, s *site) {
 			s.zone.CloseAfter = time.Second
-			s.start().link.setFault(func(string, string) (delay time.Duration, before, after bool) {
-				return 10 * time.Millisecond, false, false
-			})
+			s.start().link.setFault(slow(10 * time.Millisecond))
 			ann := s.login("ann")
 			ann.drop("coin")
 			ann.move("cave")
@@ -117,9 +115,7 @@ func TestAHungZoneRestartsFromItsCheckpointTwiceAndThenAfresh(t *testing.T) {
 		v := s.start()
 		ann := s.login("ann")
 		// So that only the checkpoint has her level.
-		v.link.setFault(func(call, collection string) (delay time.Duration, before, after bool) {
-			return 0, call == "put" && collection == "saves", false
-		})
+		v.link.setFault(refusesSaves)
 		town := ann.Room().ID
 		ann.drop("coin")
 		ann.change(level(1))
@@ -222,9 +218,7 @@ func TestAZoneThatKeepsPanickingStartsAfreshAndWritesItsCheckpointsSaves(t *test
 	run(t, func(t *testing.T, s *site) {
 		v := s.start()
 		ann := s.login("ann")
-		v.link.setFault(func(call, collection string) (delay time.Duration, before, after bool) {
-			return 0, call == "put" && collection == "saves", false
-		})
+		v.link.setFault(refusesSaves)
 		ann.drop("coin")
 		ann.change(level(1))
 		s.pass(2 * time.Second)
